@@ -1,0 +1,1 @@
+"""tonguetip hears how something was said."""

@@ -1,0 +1,122 @@
+"""What ``align`` and ``assess`` return. Times are in seconds; scores run from 0 to 100."""
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, Literal
+
+SCHEMA = 1
+
+Status = Literal["ok", "no_speech", "mismatch"]
+WordStatus = Literal["spoken", "omitted", "inserted", "repeated"]
+Verdict = Literal["accept", "reject", "repeat"]
+
+
+@dataclass(frozen=True, slots=True)
+class Phone:
+    """A phone and when it was said. ``stress`` is 0, 1 or 2 on a vowel whose stress is known."""
+
+    phone: str
+    start: float | None
+    end: float | None
+    stress: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word as typed. ``guessed`` says that no dictionary had it, so its phones are a guess.
+
+    An ``inserted`` word has an empty ``text``, and its phones are the ones that were heard.
+    """
+
+    text: str
+    status: WordStatus
+    start: float | None
+    end: float | None
+    phones: tuple[Phone, ...]
+    guessed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """Where each word and phone of the text lies in the recording."""
+
+    status: Status
+    lang: str
+    duration: float
+    words: tuple[Word, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain data, as ``--json`` prints it."""
+        return {"schema": SCHEMA, **_plain(self)}
+
+
+@dataclass(frozen=True, slots=True)
+class FeatureDifference:
+    """An articulatory feature in which the sound that was heard differs from the expected one."""
+
+    name: str
+    expected: str
+    heard: str
+
+
+@dataclass(frozen=True, slots=True)
+class AssessedPhone(Phone):
+    """An expected phone and how it was said.
+
+    ``heard`` is None for a dropped sound. ``confidence`` is the probability that the verdict's side
+    (right or wrong) is the true one. Phones that were not judged have no score and no verdict.
+    """
+
+    score: int | None = None
+    verdict: Verdict | None = None
+    heard: str | None = None
+    confidence: float | None = None
+    rules: tuple[str, ...] = ()
+    features: tuple[FeatureDifference, ...] = ()
+    advice: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stress:
+    """Word stress: the syllable (from 1) that should carry it, and the one that seemed to."""
+
+    expected: int
+    heard: int
+    score: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class AssessedWord(Word):
+    """A word and how it was said. ``insertions`` are sounds added to its expected phones."""
+
+    phones: tuple[AssessedPhone, ...]
+    score: int | None = None
+    stress: Stress | None = None
+    insertions: tuple[Phone, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """Scores of the whole recording; None where there is no basis for one."""
+
+    total: int | None = None
+    accuracy: int | None = None
+    fluency: int | None = None
+    prosody: int | None = None
+    completeness: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment(Alignment):
+    """An alignment with scores, verdicts and advice."""
+
+    words: tuple[AssessedWord, ...]
+    scores: Scores = Scores()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    return value
