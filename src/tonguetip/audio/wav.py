@@ -1,0 +1,110 @@
+"""WAV files. Plain ones are read without FFmpeg, whose probing costs more than a short clip."""
+
+import io
+import struct
+import wave
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+
+from tonguetip.audio.blocks import BLOCK, Samples, Stream, check_duration, split, to_float
+from tonguetip.errors import AudioError
+
+_PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
+_TYPES = {
+    (_PCM, 8): "u1",
+    (_PCM, 16): "<i2",
+    (_PCM, 32): "<i4",
+    (_FLOAT, 32): "<f4",
+    (_FLOAT, 64): "<f8",
+}
+_MAX_CHUNKS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class _Data:
+    """Where the samples lie, in bytes, and the ``fmt`` chunk that describes them."""
+
+    description: bytes
+    start: int
+    size: int
+
+
+def open_wav(file: IO[bytes]) -> Stream | None:
+    """The sound of a WAV file, or None if it is no WAV file or needs a decoder.
+
+    A WAV file that is shorter than its header says is refused, whatever its encoding.
+    """
+    data = _find_data(file)
+    if data is None or len(data.description) < 16:
+        return None
+    tag, channels, rate, _, width, bits = struct.unpack_from("<HHIIHH", data.description)
+    if tag == _EXTENSIBLE:
+        tag = int.from_bytes(data.description[24:26], "little")
+    sample_type = _TYPES.get((tag, bits))
+    if sample_type is None or not rate or not width or width * 8 != channels * bits:
+        return None
+    count = data.size // width
+    check_duration(count / rate)
+
+    def blocks() -> Iterator[Samples]:
+        file.seek(data.start)
+        for start in range(0, count, BLOCK):
+            content = file.read(min(BLOCK, count - start) * width)
+            yield to_float(np.frombuffer(content, sample_type)).reshape(-1, channels)
+
+    return Stream(rate, channels, blocks)
+
+
+def encode_wav(samples: Samples, rate: int) -> bytes:
+    """A mono 16-bit WAV file. Sound beyond full scale is turned down rather than clipped."""
+    peak = max((float(np.abs(piece).max()) for piece in split(samples)), default=0.0)
+    scale = 32768 / max(peak, 1.0)
+    content = io.BytesIO()
+    with wave.open(content, "wb") as file:
+        file.setparams((1, 2, rate, len(samples), "NONE", ""))
+        for piece in split(samples):
+            file.writeframesraw(np.rint(piece * scale).clip(max=32767).astype(np.int16).tobytes())
+    return content.getvalue()
+
+
+def _find_data(file: IO[bytes]) -> _Data | None:
+    end = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    riff = file.read(12)
+    if riff[:4] != b"RIFF" or riff[8:] != b"WAVE":
+        return None
+    riff_end = 8 + int.from_bytes(riff[4:8], "little")
+    description, start = b"", 12
+    for _ in range(_MAX_CHUNKS):
+        file.seek(start)
+        header = file.read(8)
+        if len(header) < 8:
+            raise AudioError("the file is truncated or damaged: it ends before its samples begin")
+        name, size = struct.unpack("<4sI", header)
+        start += 8
+        if name == b"data":
+            if _is_placeholder(size) or (size == 0 and riff_end != end):
+                size = end - start
+            _check_whole(end - start, size)
+            return _Data(description, start, min(size, end - start))
+        if name == b"fmt ":
+            description = file.read(min(size, 40))
+        start += size + size % 2
+    return None
+
+
+def _is_placeholder(size: int) -> bool:
+    """Programs that write to a pipe cannot know the size, and put about 2 or 4 GiB."""
+    return 0x7FFF0000 <= size <= 0x80000000 or size >= 0xFFFF0000
+
+
+def _check_whole(present: int, declared: int) -> None:
+    # Some writers count their 44-byte header as data.
+    if present < declared - 44:
+        raise AudioError(
+            f"the file is truncated: it holds {present} of {declared} bytes of sound; "
+            "copy or record it again"
+        )
