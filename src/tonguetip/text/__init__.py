@@ -1,0 +1,17 @@
+"""From a prompt to words to pronunciations."""
+
+from tonguetip.text.lexicon import Lexicon, read_lexicon
+from tonguetip.text.prompt import Prompt, PromptWord, Pronunciation, Spoken
+from tonguetip.text.reading import MissingWordsError, read_prompt, read_with_lexicon
+
+__all__ = [
+    "Lexicon",
+    "MissingWordsError",
+    "Prompt",
+    "PromptWord",
+    "Pronunciation",
+    "Spoken",
+    "read_lexicon",
+    "read_prompt",
+    "read_with_lexicon",
+]

@@ -1,0 +1,46 @@
+"""A prompt as the aligner needs it: words as typed, each with every correct way to say it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Source = Literal["dictionary", "lexicon", "guessed", "fixed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Pronunciation:
+    """Phones, with one stress each: 0, 1 or 2, and None on consonants or when not given."""
+
+    phones: tuple[str, ...]
+    stress: tuple[int | None, ...]
+
+    def __add__(self, other: "Pronunciation") -> "Pronunciation":
+        return Pronunciation(self.phones + other.phones, self.stress + other.stress)
+
+
+@dataclass(frozen=True, slots=True)
+class Spoken:
+    """One spoken word. Its pronunciations are all different, and the citation form is first."""
+
+    spelling: str
+    pronunciations: tuple[Pronunciation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PromptWord:
+    """A word as typed, and its readings: the sequences of spoken words that it may stand for.
+
+    "1984" may be (nineteen, eighty, four) or (one, thousand, ...). A plain word has one reading
+    of one spoken word.
+    """
+
+    text: str
+    readings: tuple[tuple[Spoken, ...], ...]
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """The words that are to be said, in order."""
+
+    lang: str
+    words: tuple[PromptWord, ...]
