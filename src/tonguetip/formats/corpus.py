@@ -1,0 +1,40 @@
+"""Telling the kinds of corpus apart."""
+
+import os
+from pathlib import Path
+
+from tonguetip.errors import CorpusError
+from tonguetip.formats.folder import read_folder
+from tonguetip.formats.kaldi import read_kaldi
+from tonguetip.formats.manifest import MANIFEST_SUFFIXES, read_manifest
+from tonguetip.formats.utterance import Utterance, finish
+
+
+def is_corpus(path: str | os.PathLike[str]) -> bool:
+    """Whether a path stands for many recordings: a folder, or a file named like a manifest."""
+    is_folder = os.path.isdir(path) and os.fspath(path) != "-"
+    return is_folder or Path(path).suffix.lower() in MANIFEST_SUFFIXES
+
+
+def read_corpus(path: str | os.PathLike[str]) -> tuple[Utterance, ...]:
+    """Every entry of a folder tree, a Kaldi directory, or a CSV, TSV or JSONL manifest.
+
+    No audio is opened. An entry that cannot be used is kept, with its ``problem``.
+
+    Raises:
+        CorpusError: The corpus as a whole cannot be read, or has no entries.
+    """
+    path = Path(path)
+    if os.path.isfile(path / "wav.scp"):
+        utterances = finish(read_kaldi(path))
+    elif os.path.isdir(path):
+        utterances = finish(read_folder(path))
+    elif is_corpus(path):
+        utterances = finish(read_manifest(path))
+    elif os.path.exists(path):
+        raise CorpusError(f"{path} is not a corpus: give a folder or a .csv, .tsv or .jsonl file")
+    else:
+        raise CorpusError(f"there is no folder or manifest {path}")
+    if not utterances:
+        raise CorpusError(f"{path} holds no recordings")
+    return utterances

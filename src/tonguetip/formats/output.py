@@ -1,0 +1,132 @@
+"""Results as TextGrid, JSON and CSV files."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tonguetip.errors import OutputError
+from tonguetip.files import write_whole
+from tonguetip.formats.textgrid import format_textgrid
+from tonguetip.results import Alignment, AssessedPhone, AssessedWord, Assessment, Phone, Word
+from tonguetip.segments import Segment
+
+INSERTED_LABEL = "<inserted>"
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_ALIGNMENT_COLUMNS = "status word_number word word_status guessed phone stress start end".split()
+_ASSESSMENT_COLUMNS = "word_score score verdict heard confidence features rules advice".split()
+
+
+def check_suffix(path: str | os.PathLike[str]) -> None:
+    """Raise the OutputError that ``write_result`` would raise for this file name, if any."""
+    if Path(path).suffix.lower() not in _WRITERS:
+        raise OutputError(f"cannot write {path}: its name must end in .TextGrid, .json or .csv")
+
+
+def write_result(result: Alignment, path: str | os.PathLike[str]) -> None:
+    """Write an alignment or an assessment in the format that the suffix names."""
+    check_suffix(path)
+    _write(path, _WRITERS[Path(path).suffix.lower()](result))
+
+
+def write_table(
+    path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    """Write a CSV file that spreadsheets open as Unicode and in which no text is a formula.
+
+    None becomes an empty cell. Pass numbers as numbers: the text "-1" is guarded like a formula.
+    """
+    _write(path, _format_table(header, rows))
+
+
+def to_json(result: Alignment) -> str:
+    """The result's ``to_dict()`` as JSON, with phonetic symbols unescaped."""
+    return json.dumps(result.to_dict(), ensure_ascii=False, indent=2)
+
+
+def _write(path: str | os.PathLike[str], text: str) -> None:
+    write_whole(Path(path), text.encode(errors="backslashreplace"))
+
+
+def _format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    table = io.StringIO()
+    table.write("\ufeff")  # Without this mark, Excel reads the file in a legacy code page.
+    csv.writer(table).writerows([_inert(cell) for cell in row] for row in (header, *rows))
+    return table.getvalue()
+
+
+def _inert(cell: object) -> object:
+    text = os.fspath(cell) if isinstance(cell, os.PathLike) else cell
+    if not isinstance(text, str):
+        return cell
+    is_formula = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS)
+    return "'" + text if is_formula else text
+
+
+def _to_textgrid(result: Alignment) -> str:
+    said = [word for word in result.words if word.status != "omitted"]
+    words = _segments((word.text or INSERTED_LABEL, word) for word in said)
+    phones = _segments((p.phone, p) for word in said for p in (*word.phones, *_insertions(word)))
+    return format_textgrid({"words": words, "phones": phones}, result.duration)
+
+
+def _segments(labelled: Iterable[tuple[str, Word | Phone]]) -> Iterator[Segment]:
+    for label, unit in labelled:
+        if unit.start is not None and unit.end is not None:
+            yield Segment(label, unit.start, unit.end)
+
+
+def _insertions(word: Word) -> tuple[Phone, ...]:
+    return word.insertions if isinstance(word, AssessedWord) else ()
+
+
+def _to_csv(result: Alignment) -> str:
+    header = _ALIGNMENT_COLUMNS + (_ASSESSMENT_COLUMNS if isinstance(result, Assessment) else [])
+    records = [
+        {"status": result.status, "word_number": number, **_word_cells(word), **cells}
+        for number, word in enumerate(result.words, 1)
+        for cells in _phone_cells(word)
+    ] or [{"status": result.status}]
+    return _format_table(header, ([record.get(name) for name in header] for record in records))
+
+
+def _word_cells(word: Word) -> dict[str, object]:
+    score = word.score if isinstance(word, AssessedWord) else None
+    guessed = "true" if word.guessed else "false"
+    return {"word": word.text, "word_status": word.status, "guessed": guessed, "word_score": score}
+
+
+def _phone_cells(word: Word) -> list[dict[str, object]]:
+    """The expected phones, then the added ones, which are heard but not expected."""
+    expected = [
+        {"phone": p.phone, "stress": p.stress, "start": p.start, "end": p.end, **_judgement(p)}
+        for p in word.phones
+    ]
+    added: list[dict[str, object]] = [
+        {"heard": p.phone, "start": p.start, "end": p.end} for p in _insertions(word)
+    ]
+    return expected + added or [{"start": word.start, "end": word.end}]
+
+
+def _judgement(phone: Phone) -> dict[str, object]:
+    if not isinstance(phone, AssessedPhone):
+        return {}
+    return {
+        "score": phone.score,
+        "verdict": phone.verdict,
+        "heard": phone.heard,
+        "confidence": phone.confidence,
+        "features": " | ".join(f"{f.name}: {f.heard}, not {f.expected}" for f in phone.features),
+        "rules": " | ".join(phone.rules),
+        "advice": phone.advice,
+    }
+
+
+_WRITERS: dict[str, Callable[[Alignment], str]] = {
+    ".textgrid": _to_textgrid,
+    ".json": lambda result: to_json(result) + "\n",
+    ".csv": _to_csv,
+}
