@@ -1,17 +1,20 @@
 """A language's phones, read from its data file."""
 
 import tomllib
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 from tonguetip.errors import TextError
+from tonguetip.phonetics.advice import Advice
 from tonguetip.phonetics.symbols import Symbols
+from tonguetip.phonetics.variation import Variation
 from tonguetip.results import FeatureDifference
 
 DATA = Path(__file__).parent / "data"
+CACHED_WORDS = 16_384
 
 
 class Inventory:
@@ -26,6 +29,13 @@ class Inventory:
         )
         self._features = {phone: MappingProxyType(row) for phone, row in data["phones"].items()}
         self._symbols = Symbols(self.phones, data.get("spellings", {}), data.get("ascii", {}))
+        self.added_sounds: tuple[str, ...] = tuple(data["added_sounds"])
+        self._confusions = {phone: tuple(row) for phone, row in data["confusions"].items()}
+        self._advice = Advice(data["advice"], self.feature_values)
+        variation = Variation(
+            self._features, data.get("variation", ()), data.get("same_sounds", ())
+        )
+        self._allowed = lru_cache(maxsize=CACHED_WORDS)(variation.allowed)
 
     def parse(self, symbol: str) -> tuple[str, int | None]:
         """The phone and stress of one typed symbol, such as ``AH0``, ``ˈiː`` or ``ʧ``."""
@@ -53,6 +63,33 @@ class Inventory:
             for name in self.feature_values
             if name in ours and name in theirs and ours[name] != theirs[name]
         )
+
+    def advice(self, expected: str, heard: str | None) -> str:
+        """One line on how to get from the sound that was heard (None: nothing) to the right one."""
+        self._check(expected)
+        if heard is None:
+            return self._advice.for_dropped(expected)
+        return self._advice.for_substituted(expected, heard, self.differences(expected, heard))
+
+    def confusions(self, phone: str) -> tuple[str, ...]:
+        """What learners are likely to say in the phone's place, the likeliest first."""
+        self._check(phone)
+        return self._confusions[phone]
+
+    def allowed(
+        self, phones: Sequence[str], stress: Sequence[int | None]
+    ) -> tuple[frozenset[str | None], ...]:
+        """For each phone of one word, what else it may be in correct speech; None is nothing.
+
+        ``stress`` has one entry for each phone: 0, 1, 2, or None for consonants and where it is
+        not known. No phone is in its own set.
+        """
+        self._check(*phones)
+        return self._allowed(tuple(phones), tuple(stress))
+
+    def _check(self, *phones: str) -> None:
+        for phone in phones:
+            self.features(phone)
 
     def _unknown(self, symbol: str) -> TextError:
         return TextError(
