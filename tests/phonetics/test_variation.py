@@ -51,6 +51,8 @@ def forms(word):
         ("V EH1 *R IY0", ""),
         ("B *ER1 D", "ɚ ə ʌ"),
         ("*ER0 AW1 N D", "ɝ ɹ"),
+        ("F AO1 R *AH0 S T", "ʌ ɪ ʊ ɚ ɝ"),
+        ("K EH1 R F *AH0 L IY0", "- ʌ ɪ ʊ"),
         ("K *AA1 T", "ɔ"),
         ("K *AA1 R", ""),
         ("B *AE1 TH", "ɑ"),
