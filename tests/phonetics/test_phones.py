@@ -48,7 +48,7 @@ def test_arpabet_is_read_in_any_case(case):
         ("ˈiː", "i", 1),
         ("'i:", "i", 1),
         ("ˌeɪ", "eɪ", 2),
-        ("ˈθ", "θ", 1),
+        ("ˈθ", "θ", None),
         ("g", "ɡ", None),
         ("r", "ɹ", None),
         ("ʧ", "tʃ", None),
@@ -71,6 +71,17 @@ def test_an_unknown_symbol_is_named_on_one_printable_line(symbol):
         EN.parse(symbol)
     assert repr(symbol) in str(caught.value)
     assert str(caught.value).isprintable()
+
+
+@pytest.mark.parametrize("typed", ["ə ˈs l i p", "ə ˈ s l i p", "ə s l ˈiː p", "AX S L IY1 P"])
+def test_a_syllables_stress_mark_goes_to_its_vowel(typed):
+    assert EN.parse_word(typed.split()) == (
+        ("ə", None),
+        ("s", None),
+        ("l", None),
+        ("i", 1),
+        ("p", None),
+    )
 
 
 def test_only_phones_have_features_confusions_advice_and_variants():

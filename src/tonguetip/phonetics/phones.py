@@ -1,7 +1,7 @@
 """A language's phones, read from its data file."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from types import MappingProxyType
@@ -9,7 +9,7 @@ from typing import Any
 
 from tonguetip.errors import TextError
 from tonguetip.phonetics.advice import Advice
-from tonguetip.phonetics.symbols import Symbols
+from tonguetip.phonetics.symbols import STRESS_MARKS, Symbols
 from tonguetip.phonetics.variation import Variation
 from tonguetip.results import FeatureDifference
 
@@ -38,11 +38,26 @@ class Inventory:
         self._allowed = lru_cache(maxsize=CACHED_WORDS)(variation.allowed)
 
     def parse(self, symbol: str) -> tuple[str, int | None]:
-        """The phone and stress of one typed symbol, such as ``AH0``, ``ˈiː`` or ``ʧ``."""
-        found = self._symbols.read(symbol)
-        if found is None:
-            raise self._unknown(symbol)
-        return found
+        """The phone and stress of one typed symbol, such as ``AH0``, ``ˈiː`` or ``ʧ``.
+
+        A consonant has no stress: ``parse_word`` passes its mark on to the vowel.
+        """
+        phone, stress = self._read(symbol)
+        return phone, stress if self.is_vowel(phone) else None
+
+    def parse_word(self, symbols: Iterable[str]) -> tuple[tuple[str, int | None], ...]:
+        """Like ``parse`` for each symbol, with a stress mark before a syllable put on its vowel."""
+        word: list[tuple[str, int | None]] = []
+        pending = None
+        for symbol in symbols:
+            if symbol in STRESS_MARKS:
+                pending = STRESS_MARKS[symbol]
+                continue
+            phone, stress = self._read(symbol)
+            stress = pending if stress is None else stress
+            own, pending = (stress, None) if self.is_vowel(phone) else (None, stress)
+            word.append((phone, own))
+        return tuple(word)
 
     def features(self, phone: str) -> Mapping[str, str]:
         """The phone's articulatory features. Those that do not apply to it are left out."""
@@ -86,6 +101,12 @@ class Inventory:
         """
         self._check(*phones)
         return self._allowed(tuple(phones), tuple(stress))
+
+    def _read(self, symbol: str) -> tuple[str, int | None]:
+        found = self._symbols.read(symbol)
+        if found is None:
+            raise self._unknown(symbol)
+        return found
 
     def _check(self, *phones: str) -> None:
         for phone in phones:
