@@ -40,7 +40,7 @@ def checked_rate(rate: Any) -> int:
     if not (is_number and MIN_RATE <= rate <= MAX_RATE and rate == int(rate)):
         raise AudioError(
             f"the sample rate must be a whole number from {MIN_RATE} to {MAX_RATE} Hz, "
-            f"not {rate!r:.40}"
+            f"not {rate if is_number else type(rate).__name__}"
         )
     return int(rate)
 
@@ -109,10 +109,11 @@ def _mix(stream: Stream, rate: int) -> Samples:
 
     def mixed(signs: Samples) -> Iterator[Samples]:
         for block in stream.blocks():
-            centred = np.ascontiguousarray(block.T, np.float64)
-            centred -= centred.mean(axis=1, keepdims=True)
-            scatter[:] += centred @ centred.T
-            yield block @ signs
+            # einsum, unlike a matrix product, starts no threads.
+            planar = np.ascontiguousarray(block.T)
+            centred = planar - planar.mean(axis=1, keepdims=True)
+            scatter[:] += np.einsum("it,jt->ij", centred, centred)
+            yield np.einsum("i,it->t", signs, planar)
 
     samples = join(mixed(np.ones(stream.channels, np.float32)), stream.rate, rate)
     power = scatter.diagonal()

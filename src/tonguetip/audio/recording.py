@@ -121,7 +121,7 @@ def _binary(source: Any) -> Iterator[IO[bytes]]:
     if isinstance(source, str | os.PathLike):
         if "\0" in os.fsdecode(source):
             raise AudioError("a path cannot hold a null character")
-        with open(source, "rb") as file:
+        with Path(source).open("rb") as file:
             yield file
     elif isinstance(source, io.TextIOBase) or getattr(source, "closed", False):
         raise AudioError("the file must be open in binary mode ('rb')")
@@ -174,5 +174,5 @@ def _numbers(samples: ArrayLike) -> NDArray[Any]:
     if values.dtype.kind != "f" and values.dtype.itemsize == 8:
         # No recording has 64-bit samples: these are 16- or 32-bit ones that were Python integers.
         fits = values.size == 0 or -(2**15) <= values.min() <= values.max() < 2**15
-        return values / (2.0**15 if fits else 2.0**31)
+        values = values / (2.0**15 if fits else 2.0**31)
     return values

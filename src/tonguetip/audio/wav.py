@@ -10,7 +10,7 @@ from typing import IO
 import numpy as np
 
 from tonguetip.audio.blocks import BLOCK, Samples, Stream, check_duration, split, to_float
-from tonguetip.errors import AudioError
+from tonguetip.audio.truncation import check_size, truncated
 
 _PCM, _FLOAT, _EXTENSIBLE = 1, 3, 0xFFFE
 _TYPES = {
@@ -82,13 +82,14 @@ def _find_data(file: IO[bytes]) -> _Data | None:
         file.seek(start)
         header = file.read(8)
         if len(header) < 8:
-            raise AudioError("the file is truncated or damaged: it ends before its samples begin")
+            raise truncated("it ends before its sound begins")
         name, size = struct.unpack("<4sI", header)
         start += 8
         if name == b"data":
             if _is_placeholder(size) or (size == 0 and riff_end != end):
                 size = end - start
-            _check_whole(end - start, size)
+            if size != end:  # Some writers state the whole file's size here.
+                check_size(end, start + size)
             return _Data(description, start, min(size, end - start))
         if name == b"fmt ":
             description = file.read(min(size, 40))
@@ -99,12 +100,3 @@ def _find_data(file: IO[bytes]) -> _Data | None:
 def _is_placeholder(size: int) -> bool:
     """Programs that write to a pipe cannot know the size, and put about 2 or 4 GiB."""
     return 0x7FFF0000 <= size <= 0x80000000 or size >= 0xFFFF0000
-
-
-def _check_whole(present: int, declared: int) -> None:
-    # Some writers count their 44-byte header as data.
-    if present < declared - 44:
-        raise AudioError(
-            f"the file is truncated: it holds {present} of {declared} bytes of sound; "
-            "copy or record it again"
-        )
