@@ -7,13 +7,13 @@ from tonguetip.errors import CorpusError
 from tonguetip.formats.folder import read_folder
 from tonguetip.formats.kaldi import read_kaldi
 from tonguetip.formats.manifest import MANIFEST_SUFFIXES, read_manifest
+from tonguetip.formats.plaintext import is_file, is_folder
 from tonguetip.formats.utterance import Utterance, finish
 
 
 def is_corpus(path: str | os.PathLike[str]) -> bool:
     """Whether a path stands for many recordings: a folder, or a file named like a manifest."""
-    is_folder = os.path.isdir(path) and os.fspath(path) != "-"
-    return is_folder or Path(path).suffix.lower() in MANIFEST_SUFFIXES
+    return is_folder(path) or Path(path).suffix.lower() in MANIFEST_SUFFIXES
 
 
 def read_corpus(path: str | os.PathLike[str]) -> tuple[Utterance, ...]:
@@ -25,13 +25,13 @@ def read_corpus(path: str | os.PathLike[str]) -> tuple[Utterance, ...]:
         CorpusError: The corpus as a whole cannot be read, or has no entries.
     """
     path = Path(path)
-    if os.path.isfile(path / "wav.scp"):
+    if is_file(path / "wav.scp"):
         utterances = finish(read_kaldi(path))
-    elif os.path.isdir(path):
+    elif is_folder(path):
         utterances = finish(read_folder(path))
     elif is_corpus(path):
         utterances = finish(read_manifest(path))
-    elif os.path.exists(path):
+    elif is_file(path):
         raise CorpusError(f"{path} is not a corpus: give a folder or a .csv, .tsv or .jsonl file")
     else:
         raise CorpusError(f"there is no folder or manifest {path}")

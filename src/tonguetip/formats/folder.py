@@ -13,10 +13,9 @@ from tonguetip.formats.plaintext import read_keyed, read_lines, read_text
 from tonguetip.formats.textgrid import read_textgrid
 from tonguetip.formats.utterance import Utterance
 
-_AUDIO_SUFFIXES = frozenset(
-    ".3gp .aac .ac3 .aif .aifc .aiff .amr .ape .au .avi .caf .flac .flv .m4a .m4b .m4v .mka .mkv "
-    ".mov .mp2 .mp3 .mp4 .mpeg .mpg .oga .ogg .opus .sph .w64 .wav .wave .weba .webm .wma .wmv "
-    ".wv".split()
+_AUDIO_SUFFIX = re.compile(
+    r"(?i)\.(3gp|aac|ac3|aif[cf]?|amr|ape|au|avi|caf|flac|flv|m4[abv]|mk[av]|mov|mp[234]|mpe?g"
+    r"|og[ag]|opus|sph|w64|wave?|web[am]|wm[av]|wv)"
 )
 _TIMIT_TIMES = re.compile(r"\s*\d+\s+\d+\s")
 _FESTIVAL_PROMPT = re.compile(r'\(\s*(?P<id>\S+)\s+"(?P<text>.*)"\s*\)')
@@ -40,7 +39,7 @@ class Folder:
 
     def recordings(self) -> list[Path]:
         """The files that are named like audio or video."""
-        return [file for file in self.files if file.suffix.lower() in _AUDIO_SUFFIXES]
+        return [file for file in self.files if _AUDIO_SUFFIX.fullmatch(file.suffix)]
 
     def beside(self, audio: Path, suffix: str) -> Path | None:
         """The file ``a.txt`` or ``a.wav.txt`` for ``a.wav`` and the suffix ``.txt``."""
@@ -61,7 +60,7 @@ def walk(root: Path) -> Iterator[Folder]:
 
 def read_folder(root: Path) -> Iterator[Utterance]:
     """One entry a recording or, where a TextGrid marks utterances in it, one an interval."""
-    root = Path(os.path.abspath(root))
+    root = root.resolve()
     prompts_in = cache(_prompts_in)
     for folder in walk(root):
         listed = cache(lambda folder=folder: _listed(folder, root, prompts_in))
@@ -140,7 +139,7 @@ def _listed(
 
 
 def _prompts_in(folder: Path) -> dict[str, str]:
-    prompts = {}
+    prompts: dict[str, str] = {}
     for pattern, syntax in _PROMPT_LISTS:
         for path in sorted(folder.glob(pattern)):
             matches = (syntax.fullmatch(line) for _, line in read_lines(path))

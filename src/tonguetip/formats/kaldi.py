@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from tonguetip.errors import CorpusError
-from tonguetip.formats.plaintext import read_keyed
+from tonguetip.formats.plaintext import is_file, read_keyed
 from tonguetip.formats.utterance import Utterance, parse_stretch
 
 
 def read_kaldi(folder: Path) -> Iterator[Utterance]:
     """One entry for every utterance that the directory mentions, named by its id."""
-    folder = Path(os.path.abspath(folder))
+    folder = Path(os.path.normpath(folder.absolute()))
     recordings = {
         key: _recording(key, value, folder) for key, value in read_keyed(folder / "wav.scp").items()
     }
@@ -39,7 +39,7 @@ def _recording(key: str, location: str, folder: Path) -> Utterance:
         return _unusable(key, "wav.scp gives a piped command, which is never run; give a file")
     # Recipes run from the folder above data/train; speechocean762 from the one above train.
     candidates = (base / location for base in (folder, *folder.parents[:2], Path.cwd()))
-    return Utterance(key, next(filter(os.path.isfile, candidates), folder / location), "")
+    return Utterance(key, next(filter(is_file, candidates), folder / location), "")
 
 
 def _segment(key: str, value: str, recordings: dict[str, Utterance]) -> Utterance:

@@ -3,14 +3,14 @@
 import csv
 import io
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from tonguetip.errors import CorpusError
-from tonguetip.formats.plaintext import read_lines, read_text
+from tonguetip.formats.plaintext import is_file, read_lines, read_text
 from tonguetip.formats.utterance import Utterance, parse_stretch
 
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".jsonl")
@@ -69,12 +69,18 @@ def _entry(manifest: Path, line: int, cells: dict[str, str]) -> Utterance:
     except CorpusError as error:
         return _unusable(line, str(error))
     folder = manifest.absolute().parent
-    audio = folder / os.path.expanduser(cells["audio"].replace("\0", "\ufffd"))
-    if not os.path.isfile(audio):
-        audio = folder / cells["audio"].replace("\\", "/")
-    inside = audio.is_relative_to(folder)
-    name = cells["id"] or os.path.splitext(audio.relative_to(folder) if inside else audio.name)[0]
+    audio = _locate(cells["audio"], folder)
+    short = audio.relative_to(folder) if audio.is_relative_to(folder) else Path(audio.name)
+    name = cells["id"] or short.as_posix().removesuffix(short.suffix)
     return Utterance(name, audio, cells["text"], cells["speaker"] or None, start, end)
+
+
+def _locate(location: str, folder: Path) -> Path:
+    """The file that a cell names, whose folders may be separated as on Windows."""
+    if is_file(folder / location):
+        return folder / location
+    location = location.replace("\\", "/")
+    return Path.home() / location[2:] if location.startswith("~/") else folder / location
 
 
 def _json_entries(path: Path) -> Iterator[Utterance]:
@@ -130,16 +136,14 @@ def _find_header(path: Path, text: str) -> tuple[int, str, list[str]]:
 def _rows(path: Path, text: str, skip: int, delimiter: str) -> list[tuple[int, list[str]]]:
     """The rows after the first ``skip`` lines, each with the line on which it starts."""
     lines = io.StringIO(text).readlines()[skip:]
-    if delimiter == "\t":
-        # Spreadsheets quote the cells of a TSV file; other programs leave quotation marks bare.
-        split = [line.removesuffix("\n").split("\t") for line in lines]
-        try:
-            rows = list(_quoted_rows(path, lines, skip, delimiter))
-        except CorpusError:
-            return list(enumerate(split, skip + 1))
-        swallowed = any("\t" in cell and "\n" in cell for _, row in rows for cell in row)
-        return list(enumerate(split, skip + 1)) if swallowed else rows
-    return list(_quoted_rows(path, lines, skip, delimiter))
+    if delimiter != "\t":
+        return list(_quoted_rows(path, lines, skip, delimiter))
+    # Spreadsheets quote the cells of a TSV file; other programs leave quotation marks bare.
+    with suppress(CorpusError):
+        rows = list(_quoted_rows(path, lines, skip, delimiter))
+        if not any("\t" in cell and "\n" in cell for _, row in rows for cell in row):
+            return rows
+    return [(number, line.split("\t")) for number, line in enumerate(lines, skip + 1)]
 
 
 def _quoted_rows(

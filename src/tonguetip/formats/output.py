@@ -16,8 +16,27 @@ from tonguetip.segments import Segment
 INSERTED_LABEL = "<inserted>"
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
-_ALIGNMENT_COLUMNS = "status word_number word word_status guessed phone stress start end".split()
-_ASSESSMENT_COLUMNS = "word_score score verdict heard confidence features rules advice".split()
+_ALIGNMENT_COLUMNS = [
+    "status",
+    "word_number",
+    "word",
+    "word_status",
+    "guessed",
+    "phone",
+    "stress",
+    "start",
+    "end",
+]
+_ASSESSMENT_COLUMNS = [
+    "word_score",
+    "score",
+    "verdict",
+    "heard",
+    "confidence",
+    "features",
+    "rules",
+    "advice",
+]
 
 
 def check_suffix(path: str | os.PathLike[str]) -> None:

@@ -1,11 +1,15 @@
 """Reading the text files of a corpus."""
 
 import json
+import os
 from pathlib import Path
 
 from tonguetip.errors import CorpusError
 
 MAX_GIB = 1
+
+# Path.is_file and Path.is_dir raise for a name that is too long, such as text in the wrong column.
+is_file, is_folder = os.path.isfile, os.path.isdir
 
 
 def read_text(path: Path) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tonguetip.errors import CorpusError
 from tonguetip.formats.corpus import read_corpus
-from tonguetip.formats.plaintext import read_keyed, read_text
+from tonguetip.formats.plaintext import is_file, read_keyed, read_text
 from tonguetip.formats.utterance import Utterance
 
 
@@ -42,7 +42,7 @@ def read_speechocean(root: str | os.PathLike[str], split: str) -> tuple[ScoredUt
     """The utterances of the split ``train`` or ``test``, in the order of its ``wav.scp``."""
     root = Path(root)
     candidates = (root / "scores.json", root / "resource" / "scores.json")
-    path = next(filter(os.path.isfile, candidates), None)
+    path = next(filter(is_file, candidates), None)
     if path is None:
         raise CorpusError(f"{root} is not speechocean762: it has no scores.json")
     ages, genders = (read_keyed(root / split / name) for name in ("spk2age", "spk2gender"))

@@ -24,7 +24,7 @@ class TimedUtterance:
 
 def read_timit(root: str | os.PathLike[str]) -> tuple[TimedUtterance, ...]:
     """Every recording under ``root`` that has a .phn file. Names may be in either case."""
-    root = Path(os.path.abspath(root))
+    root = Path(root).resolve()
     found = [
         _timed(audio, folder, root)
         for folder in walk(root)

@@ -1,7 +1,6 @@
 """One entry of a corpus."""
 
 import math
-import os
 import re
 import unicodedata
 from collections import Counter
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tonguetip.errors import AudioError, CorpusError
+from tonguetip.formats.plaintext import is_file
 
 if TYPE_CHECKING:
     from tonguetip.audio import Audio
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _OVERSHOOT = 0.5  # Seconds by which a stretch may end after its recording, as in Kaldi.
 _MAX_PART_BYTES = 200  # Leaves room for a counter and a suffix in a file name of 255 bytes.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"|?*]|[. ]$')
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
@@ -42,9 +43,9 @@ class Utterance:
         """The sound. An entry whose only problem is a missing text can still be read."""
         from tonguetip.audio import Audio, read_audio
 
-        if self.problem and not os.path.isfile(self.audio):
+        if self.problem and not is_file(self.audio):
             raise CorpusError(f"{self.name}: {self.problem}")
-        if (self.start is None and self.end is None) or not os.path.isfile(self.audio):
+        if (self.start is None and self.end is None) or not is_file(self.audio):
             return read_audio(self.audio, rate=rate)
         status = self.audio.stat()
         whole = _recording(self.audio, rate, (status.st_ino, status.st_mtime_ns, status.st_size))
@@ -61,8 +62,8 @@ class Utterance:
 def parse_stretch(start: str, end: str) -> tuple[float | None, float | None]:
     """Start and end in seconds. An empty one is None, and so is Kaldi's end of -1."""
     try:
-        first = float(start) if start else None
-        last = float(end) if end and float(end) != -1 else None
+        first = _seconds(start) if start else None
+        last = _seconds(end) if end and _seconds(end) != -1 else None
         if 0 <= (first or 0) < (math.inf if last is None else last) and last != math.inf:
             return first, last
     except ValueError:
@@ -97,8 +98,13 @@ def _recording(path: Path, rate: int | None, _version: tuple[int, ...]) -> "Audi
     return read_audio(path, rate=rate)
 
 
+def _seconds(text: str) -> float:
+    """A number with a decimal point or comma. "1,500" could be either, so it is refused."""
+    return float(text if _THOUSANDS.fullmatch(text) else text.replace(",", "."))
+
+
 def _problem(audio: Path, text: str) -> str | None:
-    if not os.path.isfile(audio):
+    if not is_file(audio):
         return f"there is no audio file {str(audio)!r}"
     return None if text else "its text is empty"
 
