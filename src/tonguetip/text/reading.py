@@ -1,6 +1,5 @@
 """From typed text to a prompt, through a language's front end or through a lexicon alone."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,10 +7,8 @@ from dataclasses import dataclass
 from tonguetip.errors import TextError
 from tonguetip.text import english
 from tonguetip.text.lexicon import Lexicon
-from tonguetip.text.prompt import Prompt, PromptWord, Pronunciation, Source, Spoken
-from tonguetip.text.tokens import Token, fold, tokenize
-
-NOTHING_TO_SAY = "the text has no words to say"
+from tonguetip.text.prompt import Prompt, PromptWord, Pronunciation, Spoken
+from tonguetip.text.tokens import Token, fold, script_of, tokenize
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,45 +40,48 @@ def read_prompt(text: str, *, lang: str | None = None, lexicon: Lexicon | None =
     ``lang=None`` goes by the text's script. Entries of ``lexicon`` replace the dictionary's.
     """
     tokens = tokenize(text)
-    lang = _language_of(tokens, lexicon) if lang is None else lang
+    lang = _language_of(tokens) if lang is None else lang
     if lang not in FRONT_ENDS:
-        raise TextError(f"cannot read text in language {lang!r}; known: {', '.join(FRONT_ENDS)}")
-    words = FRONT_ENDS[lang].read_words(tokens, lexicon)
-    if not words:
-        raise TextError(NOTHING_TO_SAY)
-    return Prompt(lang, tuple(words))
+        raise TextError(f"cannot read text in language {lang!r}: {_languages()}")
+    return Prompt(lang, tuple(FRONT_ENDS[lang].read_words(tokens, lexicon)))
 
 
 def read_with_lexicon(text: str, lexicon: Lexicon, *, lang: str) -> Prompt:
     """Read text in any language from ``lexicon`` alone, keeping its phone symbols as they are."""
     found = [(token, _from_lexicon(token, lexicon)) for token in tokenize(text)]
-    if not found:
-        raise TextError(NOTHING_TO_SAY)
     if missing := [fold(token.text) for token, word in found if word is None]:
         raise MissingWordsError(missing)
     return Prompt(lang, tuple(word for _, word in found if word))
 
 
 def _from_lexicon(token: Token, lexicon: Lexicon) -> PromptWord | None:
-    key = fold(token.text)
-    ways = (token.fixed,) if token.fixed else lexicon.entries.get(key)
-    source: Source = "fixed" if token.fixed else "lexicon"
-    return PromptWord(token.text, ((_verbatim(key, ways),),), source) if ways else None
+    word = fold(token.text)
+    if token.fixed:
+        return PromptWord(token.text, ((_verbatim(word, [token.fixed]),),), "fixed")
+    if ways := lexicon.look_up(token.spellings()):
+        return PromptWord(token.text, ((_verbatim(word, ways),),), "lexicon")
+    parts = tuple(_verbatim(part, lexicon.look_up([part])) for part in word.split("-"))
+    known = all(part.pronunciations for part in parts)
+    return PromptWord(token.text, (parts,), "lexicon") if known else None
 
 
 def _verbatim(spelling: str, ways: Iterable[tuple[str, ...]]) -> Spoken:
     return Spoken(spelling, tuple(Pronunciation(way, (None,) * len(way)) for way in ways))
 
 
-def _language_of(tokens: Sequence[Token], lexicon: Lexicon | None) -> str:
-    scripts = Counter(
-        unicodedata.name(letter, "unknown").split()[0].title()
-        for token in tokens
-        for letter in token.text
-        if letter.isalpha()
-    )
-    script = max(scripts, key=scripts.__getitem__, default="Latin")
-    for lang, front_end in FRONT_ENDS.items():
-        if front_end.script == script:
-            return lang
-    raise TextError(f"cannot read text in {script} script; known: {', '.join(FRONT_ENDS)}")
+def _language_of(tokens: Sequence[Token]) -> str:
+    """The language whose script has most letters. Text without letters is in the first one."""
+    letters: Counter[str] = Counter()
+    for character, count in Counter("".join(token.text for token in tokens)).items():
+        if character.isalpha():
+            letters[script_of(character)] += count
+    lang = max(FRONT_ENDS, key=lambda lang: letters[FRONT_ENDS[lang].script])
+    if letters and not letters[FRONT_ENDS[lang].script]:
+        script = letters.most_common(1)[0][0]
+        raise TextError(f"cannot read text in {script} script: {_languages()}")
+    return lang
+
+
+def _languages() -> str:
+    known = ", ".join(f"{lang} ({front.script} script)" for lang, front in FRONT_ENDS.items())
+    return f"choose from {known}, or train a model with a lexicon"
