@@ -1,10 +1,10 @@
-"""The model store: arrays in a safetensors file, under a JSON header that carries a version."""
+"""The model store: safetensors and ONNX files, under a JSON header that carries a version."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -13,9 +13,13 @@ from safetensors.numpy import save
 from tonguetip.errors import ModelError
 from tonguetip.files import write_whole
 
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
 FORMAT_VERSION = 1
 HEADER_KEY = "tonguetip"
 SHIPPED = Path(__file__).parent / "models"
+_FATAL_ONLY = 4
 
 
 @dataclass(frozen=True)
@@ -64,3 +68,22 @@ def load_arrays(path: Path, kind: str) -> Stored:
         raise ModelError(f"there is no model at {path}") from None
     except (OSError, SafetensorError) as error:
         raise ModelError(f"{path} is damaged or is not a tonguetip model ({error})") from None
+
+
+def load_network(path: Path, kind: str) -> tuple["InferenceSession", dict[str, Any]]:
+    """Open an ONNX model of the given kind, and return it with its header.
+
+    It runs on one thread, which costs the least CPU time; corpora are split across processes.
+    """
+    import onnxruntime
+
+    if not path.is_file():
+        raise ModelError(f"there is no model at {path}")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = _FATAL_ONLY
+    try:
+        session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors have no base class of their own
+        raise ModelError(f"{path} is damaged or is not a tonguetip model") from error
+    return session, decode_header(session.get_modelmeta().custom_metadata_map, kind, path)

@@ -1,0 +1,110 @@
+"""Training a GMM-HMM from features and transcript graphs alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tonguetip.acoustics.mixtures import Mixtures
+from tonguetip.acoustics.states import SILENCE
+from tonguetip.errors import CorpusError
+from tonguetip.search import Graph, forward_backward
+from tonguetip.search.graph import JUNCTION
+
+_BEAM = 200.0
+_VARIANCE_FLOOR = 0.02
+_LEAST_OCCUPANCY = 1e-3
+_STARTING_PASSES = 4
+_PASSES_PER_SIZE = 3
+_QUIET_SHARE = 10
+
+
+@dataclass(frozen=True)
+class Example:
+    """(frames, dims) features, and the graph of what was said."""
+
+    features: np.ndarray
+    graph: Graph
+
+
+@dataclass(frozen=True)
+class Hmm:
+    """Each state's emission density, and its probability of lasting one more frame."""
+
+    mixtures: Mixtures
+    stay: np.ndarray
+
+
+@dataclass(frozen=True)
+class Pass:
+    """The model after a pass, and the log-likelihood per frame of the model before it.
+
+    ``unaligned`` lists the examples that had no path, and so were left out.
+    """
+
+    hmm: Hmm
+    log_likelihood: float
+    unaligned: tuple[int, ...]
+
+
+def schedule(components: int) -> list[int]:
+    """The size of the mixtures in each pass."""
+    sizes = [1] * _PASSES_PER_SIZE
+    while sizes[-1] < components:
+        sizes += [min(2 * sizes[-1], components)] * _PASSES_PER_SIZE
+    return sizes
+
+
+def train(examples: Sequence[Example], states: int, *, components: int) -> Iterator[Pass]:
+    """Flat start, then Baum-Welch passes with mixture splitting."""
+    hmm = flat_start(examples, states)
+    floor = _VARIANCE_FLOOR * hmm.mixtures.variances[-1, 0]
+    shortest = sorted(examples, key=lambda example: len(example.features))
+    for _ in range(_STARTING_PASSES):  # a flat model learns little from a long recording
+        hmm = reestimate(hmm, shortest[: len(examples) * 2 // 3 + 1], variance_floor=floor).hmm
+    for size in schedule(components):
+        done = reestimate(Hmm(hmm.mixtures.split(size), hmm.stay), examples, variance_floor=floor)
+        hmm = done.hmm
+        yield done
+
+
+def flat_start(examples: Sequence[Example], states: int) -> Hmm:
+    """Every phone state gets the corpus's mean and variance; silence, its quietest frames' mean."""
+    sample = np.vstack([example.features[:: 1 + len(examples) // 500] for example in examples])
+    means = np.tile(sample.mean(axis=0, dtype=float), (states, 1, 1))
+    means[SILENCE] = sample[sample[:, 0] <= np.percentile(sample[:, 0], _QUIET_SHARE)].mean(axis=0)
+    variances = np.tile(np.maximum(sample.var(axis=0, dtype=float), 1e-6), (states, 1, 1))
+    return Hmm(Mixtures(np.ones((states, 1)), means, variances), np.full(states, 2 / 3))
+
+
+def reestimate(hmm: Hmm, examples: Sequence[Example], *, variance_floor: np.ndarray) -> Pass:
+    """One Baum-Welch pass: expected counts by forward-backward, then new parameters."""
+    seen = hmm.mixtures.new_statistics()
+    moves = np.ones((2, len(hmm.stay)))  # leaving and staying, each with one imagined move
+    score, frames, unaligned = 0.0, 0, []
+    for index, example in enumerate(examples):
+        graph = example.graph.with_durations(hmm.stay)
+        sums = forward_backward(graph, hmm.mixtures.log_likelihoods(example.features), beam=_BEAM)
+        if not sums.complete:
+            unaligned.append(index)
+            continue
+        columns, occupancy = graph.columns[sums.nodes], sums.occupancy
+        kept = np.flatnonzero((columns != JUNCTION) & (occupancy > _LEAST_OCCUPANCY))
+        hmm.mixtures.accumulate(
+            seen, example.features, sums.steps[kept] - 1, columns[kept], occupancy[kept]
+        )
+        moves += _moves(graph, sums.arc_uses, len(hmm.stay))
+        score, frames = score + sums.score, frames + len(example.features)
+    if not frames:
+        raise CorpusError("no recording is long enough for its text, so nothing can be learned")
+    mixtures = hmm.mixtures.reestimated(seen, variance_floor=variance_floor)
+    return Pass(Hmm(mixtures, moves[1] / moves.sum(axis=0)), score / frames, tuple(unaligned))
+
+
+def _moves(graph: Graph, arc_uses: np.ndarray, states: int) -> np.ndarray:
+    """(2, states) expected number of times that each state was left, and was stayed in."""
+    sources = graph.sources
+    columns = graph.columns[sources]
+    emitting = columns != JUNCTION
+    kinds = (columns + states * (sources == graph.targets))[emitting]
+    return np.bincount(kinds, arc_uses[emitting], 2 * states).reshape(2, states)

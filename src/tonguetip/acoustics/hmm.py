@@ -1,0 +1,88 @@
+"""The GMM-HMM as an acoustic model: monophone states over MFCC."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tonguetip.acoustics.baum_welch import Hmm
+from tonguetip.acoustics.mixtures import Mixtures
+from tonguetip.acoustics.model import Frames
+from tonguetip.acoustics.states import States
+from tonguetip.audio.features import MFCC_SIZE, mfcc
+from tonguetip.errors import ModelError
+from tonguetip.store import load_arrays, save_arrays
+from tonguetip.text import Lexicon, Prompt, read_prompt, read_with_lexicon
+
+_KIND = "hmm"
+# Frames are far from independent, so raw Gaussian likelihoods are several times too sure.
+_ACOUSTIC_SCALE = 0.3
+
+
+@dataclass(frozen=True)
+class HmmModel:
+    """A model of one language. It reads texts by its lexicon or, with none, by the front end."""
+
+    hmm: Hmm
+    phone_states: States
+    lang: str
+    lexicon: Lexicon | None
+
+    def read(self, text: str, *, lang: str | None, lexicon: Lexicon | None) -> Prompt:
+        """The text in this model's phones. Entries of ``lexicon`` replace the model's own."""
+        self.states(lang or self.lang)
+        if self.lexicon is None:
+            return read_prompt(text, lang=self.lang, lexicon=lexicon)
+        return read_with_lexicon(text, self.lexicon | lexicon if lexicon else self.lexicon, lang=self.lang)
+
+    def states(self, lang: str) -> States:
+        """The model's phones and states."""
+        if lang != self.lang:
+            raise ModelError(f"the model knows {self.lang}, not '{lang}'")
+        return self.phone_states
+
+    def listen(self, samples: np.ndarray, lang: str) -> Frames:
+        """Each state's scaled log-likelihood and chance of staying, less the frame's best."""
+        scores = self.hmm.mixtures.log_likelihoods(mfcc(samples))
+        scores += np.log(self.hmm.stay)
+        scores -= scores.max(axis=1, keepdims=True)
+        scores *= _ACOUSTIC_SCALE
+        return Frames(scores)
+
+    def save(self, path: Path) -> None:
+        """Write the model, with its lexicon, as one file."""
+        settings = {
+            "lang": self.lang,
+            "phones": self.phone_states.phones,
+            "lexicon": self.lexicon.to_dict() if self.lexicon else None,
+        }
+        mixtures = self.hmm.mixtures
+        arrays = {name: getattr(mixtures, name) for name in ("weights", "means", "variances")}
+        save_arrays(path, _KIND, settings, {**arrays, "stay": self.hmm.stay})
+
+    @classmethod
+    def load(cls, path: Path) -> "HmmModel":
+        """Read a model that `save` wrote."""
+        stored = load_arrays(path, _KIND)
+        header, arrays = stored.header, stored.arrays
+        try:
+            mixtures = Mixtures(arrays["weights"], arrays["means"], arrays["variances"])
+            lexicon = Lexicon.from_dict(header["lexicon"]) if header["lexicon"] else None
+            states = States(tuple(header["phones"]))
+            model = cls(Hmm(mixtures, arrays["stay"]), states, header["lang"], lexicon)
+        except (KeyError, TypeError, ValueError) as error:
+            raise ModelError(f"{path} is damaged: it lacks or garbles {error}") from None
+        if not _is_sound(model.hmm, states.count):
+            raise ModelError(f"{path} is damaged: its parameters do not make a model")
+        return model
+
+
+def _is_sound(hmm: Hmm, states: int) -> bool:
+    mixtures = hmm.mixtures
+    positive = (mixtures.weights, mixtures.variances, hmm.stay)
+    return (
+        mixtures.means.shape == mixtures.variances.shape == (*mixtures.weights.shape, MFCC_SIZE)
+        and mixtures.weights.shape[:-1] == hmm.stay.shape == (states,)
+        and all(np.isfinite(array).all() for array in (mixtures.means, *positive))
+        and all((array > 0).all() for array in positive)
+    )
