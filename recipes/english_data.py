@@ -1,0 +1,82 @@
+"""The English training speech, and how its speakers are divided."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tonguetip.audio import read_audio
+from tonguetip.formats import ScoredUtterance, read_corpus, read_speechocean
+from tonguetip.segments import SAMPLE_RATE
+from tonguetip.text import Prompt, PromptWord, Spoken, read_prompt
+from tonguetip.training.augment import Augmenter
+from tonguetip.training.labels import Recording
+from tonguetip.training.learners import as_spoken
+
+FOLDS = (0, 1)
+DEVELOPMENT = -1
+EVERY_FOLD = -2
+
+
+@dataclass(frozen=True)
+class Speech:
+    """Recordings, the experts' scores of the learners', and which model never hears whom.
+
+    ``held_out[speaker]`` is the fold whose encoder is not trained on that speaker, ``DEVELOPMENT``
+    for a speaker that no encoder is trained on, or ``EVERY_FOLD`` for one that both are.
+    """
+
+    natives: list[Recording]
+    learners: list[Recording]
+    scored: dict[str, ScoredUtterance]
+    held_out: dict[str, int]
+
+
+def read_speech(data: Path) -> Speech:
+    """LibriSpeech, every second sentence of CMU ARCTIC, and speechocean762's training set."""
+    readers, voices = _natives(data / "librispeech"), _natives(data / "cmu_arctic", every=2)
+    scored = {u.utterance.name: u for u in read_speechocean(data / "speechocean762", "train")}
+    learners = [_learner(utterance) for utterance in scored.values()]
+    held_out = (
+        _deal(readers, [EVERY_FOLD, 0, 1, EVERY_FOLD, DEVELOPMENT, 0, 1, EVERY_FOLD])
+        | _deal(voices, [EVERY_FOLD])
+        | _deal(learners, [0, 1, 0, DEVELOPMENT, 1, 0, 1])
+    )
+    return Speech(readers + voices, learners, scored, held_out)
+
+
+def read_augmenter(data: Path, seed: int = 0) -> Augmenter:
+    """The noises and rooms that may be trained on."""
+
+    def sounds(*patterns: str) -> list[np.ndarray]:
+        paths = sorted(path for pattern in patterns for path in (data / "noise").glob(pattern))
+        return [read_audio(path, rate=SAMPLE_RATE).samples for path in paths]
+
+    noises = 20 * sounds("blanket/*.ogg") + sounds("esc10/*/*.ogg")
+    return Augmenter(noises, sounds("rir_*/*.wav"), np.random.default_rng(seed))
+
+
+def _natives(corpus: Path, every: int = 1) -> list[Recording]:
+    return [
+        Recording(u.name, f"{corpus.name}/{u.speaker}", u.read(rate=SAMPLE_RATE).samples, read_prompt(u.text))
+        for u in [u for u in read_corpus(corpus) if not u.problem][::every]
+    ]
+
+
+def _learner(scored: ScoredUtterance) -> Recording:
+    words = tuple(
+        PromptWord(word.text, ((Spoken(word.text, (as_spoken(word),)),),), "fixed")
+        for word in scored.words
+    )
+    return Recording(
+        scored.utterance.name,
+        f"speechocean762/{scored.utterance.speaker}",
+        scored.utterance.read(rate=SAMPLE_RATE).samples,
+        Prompt("en", words),
+        tuple(word.phone_scores for word in scored.words),
+    )
+
+
+def _deal(recordings: list[Recording], pattern: list[int]) -> dict[str, int]:
+    speakers = sorted({recording.speaker for recording in recordings})
+    return {speaker: pattern[index % len(pattern)] for index, speaker in enumerate(speakers)}

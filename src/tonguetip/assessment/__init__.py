@@ -1,0 +1,1 @@
+"""Following a reading through its text, and judging each sound."""

@@ -1,0 +1,211 @@
+"""What the reader did with the text: which words were said, when, and with what in between."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+
+from tonguetip.acoustics.phone_loop import free_phones
+from tonguetip.acoustics.prompt_graph import Slot, Visit
+from tonguetip.acoustics.states import SILENCE, States
+from tonguetip.assessment.graph import Costs, Departure, ReadingGraph, Substitute
+from tonguetip.phonetics import Inventory, inventory, languages
+from tonguetip.results import WordStatus
+from tonguetip.search import viterbi
+from tonguetip.text import Prompt, Pronunciation, Spoken
+
+COSTS = Costs()
+_BEAM = 70.0
+_LEAST_SPEECH = 4
+_LONGEST_GAP_IN_INSERTION = 15
+
+
+@dataclass(slots=True)
+class Sound:
+    """A phone over the frames ``start:end``. A dropped one holds a frame of its neighbour's.
+
+    ``found`` is False if the best path put another sound, or none, in its place.
+    """
+
+    phone: str
+    start: int = 0
+    end: int = 0
+    stress: int | None = None
+    allowed: frozenset[str | None] = frozenset()
+    found: bool = False
+    dropped: bool = False
+
+
+@dataclass(slots=True)
+class Attempt:
+    """One try at a word of the prompt or, with no ``index``, a word that is not in it.
+
+    ``stresses`` holds the correct stress patterns of a single word's phones.
+    """
+
+    index: int | None
+    status: WordStatus
+    sounds: list[Sound]
+    stresses: tuple[tuple[int | None, ...], ...] = ()
+    added: list[Sound] = field(default_factory=list)
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether it is a word of the prompt that has a place in the recording."""
+        return self.status in ("spoken", "repeated")
+
+
+def has_speech(log_likelihoods: np.ndarray) -> bool:
+    """Whether a phone is likelier than silence for at least a short phone's length."""
+    speech = log_likelihoods.argmax(axis=1) != SILENCE
+    return len(speech) >= _LEAST_SPEECH and bool(
+        np.lib.stride_tricks.sliding_window_view(speech, _LEAST_SPEECH).all(axis=1).any()
+    )
+
+
+def follow(
+    prompt: Prompt, log_likelihoods: np.ndarray, states: States, *, costs: Costs = COSTS
+) -> list[Attempt]:
+    """The words in the order in which they were said, with the omitted ones where they belong."""
+    language = inventory(prompt.lang) if prompt.lang in languages() else None
+    if language and language.phones != states.phones:
+        language = None
+    graph = ReadingGraph(prompt, states, language, costs)
+    path = viterbi(graph.graph, graph.emissions(log_likelihoods), beam=_BEAM)
+    visits = graph.visits(path.nodes)
+    attempts = [word for run in _words(visits) if (word := _attempt(run, graph))]
+    extras = [
+        [Sound(phone, start + a, start + b) for phone, a, b in free_phones(log_likelihoods[start:end], states)]
+        for start, end in _extra_stretches(visits)
+    ]
+    return _with_omitted(_with_extras(attempts, extras, language), prompt)
+
+
+def unread(prompt: Prompt) -> list[Attempt]:
+    """Every word as omitted."""
+    return _with_omitted([], prompt)
+
+
+def _slot(visit: Visit) -> Slot | None:
+    label = visit.label.slot if isinstance(visit.label, Substitute) else visit.label
+    return label if isinstance(label, Slot) else None
+
+
+def _words(visits: Sequence[Visit]) -> Iterator[list[tuple[Slot, Visit]]]:
+    """The phones of each pass through a word."""
+    for _, run in groupby(visits, lambda visit: visit.label is Departure.GOING_BACK):
+        phones = [(slot, visit) for visit in run if (slot := _slot(visit))]
+        for _, word in groupby(phones, lambda pair: pair[0].word):
+            yield list(word)
+
+
+def _attempt(phones: Sequence[tuple[Slot, Visit]], graph: ReadingGraph) -> Attempt | None:
+    """The word's expected phones, or None if too little of it was said to hold them all."""
+    reading = phones[0][0].reading
+    ways = {slot.part: slot.pronunciation for slot, _ in phones}
+    visited = {(slot.part, slot.position): visit for slot, visit in phones}
+    sounds = []
+    for part, spoken in enumerate(reading):
+        way = ways.get(part, spoken.pronunciations[0])
+        for position, allowed in enumerate(graph.allowed(way)):
+            sound = Sound(way.phones[position], stress=way.stress[position], allowed=allowed)
+            if visit := visited.get((part, position)):
+                sound.start, sound.end = visit.start, visit.end
+                sound.found = isinstance(visit.label, Slot)
+            else:
+                sound.dropped, sound.found = True, None in allowed
+            sounds.append(sound)
+    if not _make_room(sounds, phones[0][1].start, phones[-1][1].end):
+        return None
+    stresses = _stresses(reading[0], ways[0]) if len(reading) == 1 else ()
+    return Attempt(phones[0][0].word, "spoken", sounds, stresses)
+
+
+def _stresses(spoken: Spoken, way: Pronunciation) -> tuple[tuple[int | None, ...], ...]:
+    return tuple(other.stress for other in spoken.pronunciations if other.phones == way.phones)
+
+
+def _make_room(sounds: Sequence[Sound], start: int, end: int) -> bool:
+    """Give each dropped sound one frame within ``start:end``, if there are enough."""
+    if end - start < len(sounds):
+        return False
+    at = start
+    for sound in sounds:
+        sound.start = max(sound.start, at)
+        at = sound.end = max(sound.end, sound.start + 1)
+    at = end
+    for sound in reversed(sounds):
+        sound.end = min(sound.end, at)
+        at = sound.start = min(sound.start, sound.end - 1)
+    return True
+
+
+def _extra_stretches(visits: Sequence[Visit]) -> list[tuple[int, int]]:
+    """Frames of speech that the text does not hold, joined across short pauses."""
+    stretches: list[tuple[int, int]] = []
+    joinable = False
+    for visit in visits:
+        if visit.label is Departure.EXTRA:
+            near = joinable and visit.start - stretches[-1][1] <= _LONGEST_GAP_IN_INSERTION
+            stretches.append((stretches.pop()[0] if near else visit.start, visit.end))
+        joinable = visit.label is Departure.EXTRA or (joinable and visit.label is None)
+    return stretches
+
+
+def _with_extras(
+    attempts: Sequence[Attempt], extras: Sequence[list[Sound]], language: Inventory | None
+) -> list[Attempt]:
+    """Make each extra stretch an inserted word, or added sounds of the word that it touches."""
+    starts = [attempt.sounds[0].start for attempt in attempts]
+    inserted = []
+    for sounds in filter(None, extras):
+        place = int(np.searchsorted(starts, sounds[0].start))
+        before = attempts[place - 1] if place else None
+        after = attempts[place] if place < len(attempts) else None
+        if before and _belongs_to(before, sounds, language):
+            before.added += sounds
+        elif after and sounds[-1].end == after.sounds[0].start and not _is_word(sounds, language):
+            after.added += sounds
+        else:
+            inserted.append(Attempt(None, "inserted", sounds))
+    return sorted([*attempts, *inserted], key=lambda attempt: attempt.sounds[0].start)
+
+
+def _is_word(sounds: Sequence[Sound], language: Inventory | None) -> bool:
+    return any(language.is_vowel(s.phone) for s in sounds) if language else len(sounds) > 1
+
+
+def _belongs_to(word: Attempt, sounds: Sequence[Sound], language: Inventory | None) -> bool:
+    """Whether the sounds lie inside the word, or trail it as consonants or as a helping vowel."""
+    last = word.sounds[-1]
+    if sounds[0].start != last.end:
+        return sounds[0].start < last.end
+    if language and len(sounds) == 1 and sounds[0].phone in language.added_sounds:
+        return not language.is_vowel(last.phone)
+    return not _is_word(sounds, language)
+
+
+def _with_omitted(attempts: Sequence[Attempt], prompt: Prompt) -> list[Attempt]:
+    """Mark each later try at a word as repeated, and add the words that had none."""
+    said = {attempt.index for attempt in attempts}
+    missing = [index for index in reversed(range(len(prompt.words))) if index not in said]
+    words, seen = [], set()
+    for attempt in attempts:
+        if attempt.index is not None:
+            while missing and missing[-1] < attempt.index:
+                words.append(_omitted(prompt, missing.pop()))
+            attempt.status = "repeated" if attempt.index in seen else "spoken"
+            seen.add(attempt.index)
+        words.append(attempt)
+    return words + [_omitted(prompt, index) for index in reversed(missing)]
+
+
+def _omitted(prompt: Prompt, index: int) -> Attempt:
+    ways = [spoken.pronunciations[0] for spoken in prompt.words[index].readings[0]]
+    sounds = [
+        Sound(phone, stress=stress)
+        for way in ways
+        for phone, stress in zip(way.phones, way.stress, strict=True)
+    ]
+    return Attempt(index, "omitted", sounds)

@@ -1,0 +1,1 @@
+"""The public functions, and running them over a corpus."""

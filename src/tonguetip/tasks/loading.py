@@ -1,0 +1,47 @@
+"""Models and lexicons by path. Each is read once, and again only when its file changes."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from tonguetip.acoustics.hmm import HmmModel
+from tonguetip.acoustics.neural import NeuralModel
+from tonguetip.assessment.listener import Listener
+from tonguetip.assessment.scorer import Scorer
+from tonguetip.store import SHIPPED
+from tonguetip.text import Lexicon, read_lexicon
+
+Location = str | os.PathLike[str]
+_ENCODER = "encoder.onnx"
+
+
+def load_listener(model: Location | None) -> Listener:
+    """The default model, a GMM-HMM file, or a folder with an encoder and its scorers."""
+    path = SHIPPED if model is None else Path(model).absolute()
+    return _listener(path, _version(path / _ENCODER if os.path.isdir(path) else path))
+
+
+def load_lexicon(lexicon: Location | None) -> Lexicon | None:
+    """A user's lexicon, if any."""
+    return None if lexicon is None else _lexicon(Path(lexicon), _version(Path(lexicon)))
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()  # the reader names the cause
+    return status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=4)
+def _listener(path: Path, _version: tuple[int, ...]) -> Listener:
+    if not os.path.isdir(path):
+        return Listener(HmmModel.load(path), {})
+    scorers = {f.stem.removeprefix("scorer-"): Scorer(f) for f in path.glob("scorer-*.onnx")}
+    return Listener(NeuralModel(path / _ENCODER), scorers)
+
+
+@lru_cache(maxsize=4)
+def _lexicon(path: Path, _version: tuple[int, ...]) -> Lexicon:
+    return read_lexicon(path)

@@ -1,0 +1,1 @@
+"""Training the neural models. This is the only package that imports torch."""

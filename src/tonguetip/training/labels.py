@@ -1,0 +1,76 @@
+"""Frame and phone labels for the encoder, made by aligning recordings with their texts."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from tonguetip.acoustics.prompt_graph import PromptGraph, Slot
+from tonguetip.acoustics.states import States
+from tonguetip.phonetics import inventory
+from tonguetip.search import viterbi
+from tonguetip.text import Prompt
+
+_BEAM = 60.0
+_RIGHT_FROM = 1.5
+_WRONG_BELOW = 0.7
+
+
+class Trust(IntEnum):
+    """What is known of a phone. A learner's errors must not be taught as the expected phone."""
+
+    RIGHT = 0
+    UNSURE = 1
+    WRONG = 2
+
+
+@dataclass(frozen=True)
+class Recording:
+    """Training speech. For a learner, ``scores[word][position]`` is each phone's score, 0 to 2."""
+
+    name: str
+    speaker: str
+    samples: np.ndarray
+    prompt: Prompt
+    scores: tuple[tuple[float, ...], ...] | None = None
+
+
+PHONE_LABEL = np.dtype(
+    [(name, np.int32) for name in ("start", "end", "word", "number", "vowel", "stress", "trust")]
+)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A recording with each frame's state, and a row of ``PHONE_LABEL`` for each phone.
+
+    ``stress`` is 1 for primary stress, 0 for none, and -1 where it is not to be learned.
+    """
+
+    recording: Recording
+    states: np.ndarray
+    phones: np.ndarray
+
+
+def label(recording: Recording, log_likelihoods: np.ndarray, states: States) -> Labelled | None:
+    """Labels from the best path through the text, or None if the recording is too short for it."""
+    prompt = PromptGraph(recording.prompt, states)
+    path = viterbi(prompt.graph, log_likelihoods, beam=_BEAM)
+    if not path.complete:
+        return None
+    rows = [
+        (visit.start, visit.end, visit.label.word, *_describe(visit.label, recording, states))
+        for visit in prompt.visits(path.nodes)
+        if isinstance(visit.label, Slot)
+    ]
+    return Labelled(recording, prompt.graph.columns[path.nodes], np.array(rows, PHONE_LABEL))
+
+
+def _describe(slot: Slot, recording: Recording, states: States) -> tuple[int, bool, int, Trust]:
+    score = recording.scores[slot.word][slot.position] if recording.scores else 2
+    trust = Trust((score < _RIGHT_FROM) + (score < _WRONG_BELOW))
+    stress = slot.pronunciation.stress[slot.position]
+    syllables = sum(level is not None for level in slot.pronunciation.stress)
+    taught = stress if stress in (0, 1) and syllables > 1 and trust == Trust.RIGHT else -1
+    vowel = inventory(recording.prompt.lang).is_vowel(slot.phone)
+    return states.number(slot.phone), vowel, taught, trust
