@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile
@@ -17,8 +18,11 @@ _COMMENT = r"^(;;;|#+(\s|$)|\"?sep=).*|\s#\s.*"
 _WORD_HEADING = r"(head)?words?|spelling|orthography|graphemes?|term|entry|text"
 _PHONES_HEADING = r"(pronunciation|pron|phone|phoneme|transcription|phonetic|ipa|arpabet)s?\b.*"
 _DECIMAL = r"\d*[.,]\d+([eE][-+]?\d+)?|\d[eE][-+]\d+"
+_PROSE = r"[^\W\d_\u02b0-\u02ff]{4}"  # More letters in a row than a phone has, modifiers aside.
+_NO_NUMBER = rf"(?i)n/?a|nan|[\W\d].*|{_PROSE}.*"
 
 _Row = tuple[int, list[str]]  # A line's number and its cells.
+_Entry = tuple[str, tuple[str, ...]]  # A word and its symbols.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,10 @@ class Lexicon:
     def phones(self) -> tuple[str, ...]:
         """Every symbol used, sorted."""
         return tuple(sorted({s for ways in self.entries.values() for way in ways for s in way}))
+
+    def __or__(self, other: "Lexicon") -> "Lexicon":
+        """Both lexicons, without copying either. The entries of ``other`` replace this one's."""
+        return Lexicon(ChainMap(other.entries, self.entries))  # type: ignore[arg-type]
 
     def look_up(self, spellings: Iterable[str]) -> tuple[tuple[str, ...], ...]:
         """The pronunciations of any of these folded spellings."""
@@ -55,12 +63,12 @@ def read_lexicon(path: str | Path) -> Lexicon:
         entries = [_entry(number, cells) for number, cells in rows if any(cells)]
         if not entries:
             raise TextError("it has no entries")
-        return _collect(_without_probabilities(entries))
+        return _collect(_without_probabilities(_below_title(entries)))
     except (TextError, csv.Error) as error:
         raise TextError(f"cannot read the lexicon {path}: {error}") from None
 
 
-def _collect(entries: Iterable[tuple[str, tuple[str, ...]]]) -> Lexicon:
+def _collect(entries: Iterable[_Entry]) -> Lexicon:
     ways: dict[str, dict[tuple[str, ...], None]] = {}
     for word, phones in entries:
         ways.setdefault(fold(word), {})[phones] = None
@@ -125,7 +133,7 @@ def _columns(heading: str, cells: Sequence[str]) -> list[int]:
     return [index for index, cell in enumerate(cells) if re.fullmatch(heading, cell.lower())]
 
 
-def _entry(number: int, cells: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+def _entry(number: int, cells: Sequence[str]) -> _Entry:
     word, fields = re.sub(r"(?<=.)\(\d+\)$", "", cells[0]), [cell for cell in cells[1:] if cell]
     symbols = split_phones(" ".join(fields))
     if not word or not symbols or re.fullmatch(_DECIMAL, symbols[-1]):
@@ -139,9 +147,19 @@ def _entry(number: int, cells: Sequence[str]) -> tuple[str, tuple[str, ...]]:
     return word, symbols
 
 
-def _without_probabilities(
-    entries: list[tuple[str, tuple[str, ...]]],
-) -> list[tuple[str, tuple[str, ...]]]:
+def _below_title(entries: list[_Entry]) -> list[_Entry]:
+    """Drop the first lines if they, and no others, have words where phones should be."""
+    prose = re.compile(_PROSE).search
+
+    def is_title(entry: _Entry) -> bool:
+        return entry[0][0].isalnum() and any(map(prose, entry[1]))
+
+    body = list(dropwhile(is_title, entries))
+    titled = body and 0 < len(entries) - len(body) <= MAX_TITLE_ROWS
+    return body if titled and not any(map(is_title, body)) else entries
+
+
+def _without_probabilities(entries: list[_Entry]) -> list[_Entry]:
     """Drop the numbers before the phones, if the file has such columns.
 
     A spreadsheet saves 1.0 as 1, but X-SAMPA has digits for phones, so one line cannot tell.
@@ -150,4 +168,11 @@ def _without_probabilities(
     firsts = {symbols[0] for _, symbols in entries}
     if not any(map(decimal, firsts)) and firsts != {"1"}:
         return entries
-    return [(word, (*dropwhile(number, symbols[:-1]), symbols[-1])) for word, symbols in entries]
+    bare = [(word, (*dropwhile(number, symbols[:-1]), symbols[-1])) for word, symbols in entries]
+    phones = {symbol for _, symbols in entries for symbol in symbols[1:]}
+    for word, symbols in bare:
+        first, *rest = symbols
+        odd = rest and first not in phones and re.fullmatch(_NO_NUMBER, first)
+        if odd or any(map(decimal, rest)):
+            raise TextError(f"{word[:40]!r} has {first[:40]!r} where a probability should be")
+    return bare

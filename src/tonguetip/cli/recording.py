@@ -1,0 +1,207 @@
+"""The ``assess`` and ``align`` commands, on one recording or on a corpus."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Annotated, Literal
+
+import typer
+
+import tonguetip
+from tonguetip.cli.terminal import NOT_JUDGED, progress_display, show, tell, visible
+from tonguetip.errors import Error
+from tonguetip.results import Alignment, Assessment
+
+_STDIN = "-"
+
+_Format = Literal["textgrid", "json", "csv"]
+_AudioArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="AUDIO",
+        help="A recording, - for standard input, or a corpus (folder, manifest, Kaldi directory).",
+    ),
+]
+_TextArgument = Annotated[str | None, typer.Argument(metavar="TEXT", help="What was to be said.")]
+_TextFileOption = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Read the text from a file, or from -.")
+]
+_LangOption = Annotated[
+    str | None, typer.Option(metavar="CODE", help="The language; by default, the text's script's.")
+]
+_JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+_OutputOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="PATH",
+        help="A .TextGrid, .json or .csv file to write; for a corpus, a folder.",
+    ),
+]
+_LexiconOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Pronunciations that replace the dictionary's.")
+]
+_ModelOption = Annotated[
+    Path | None, typer.Option(metavar="PATH", help="A model to use in place of the default.")
+]
+_FormatOption = Annotated[
+    _Format | None,
+    typer.Option(case_sensitive=False, help="For a corpus: the format of each entry's file."),
+]
+_JobsOption = Annotated[
+    int | None, typer.Option(metavar="N", help="For a corpus: processes; by default, one a core.")
+]
+
+
+@dataclass(frozen=True)
+class _Request:
+    task: Literal["assess", "align"]
+    audio: str
+    text: str | None
+    text_file: str | None
+    lang: str | None
+    json: bool
+    output: Path | None
+    lexicon: Path | None
+    model: Path | None
+    format: _Format | None
+    jobs: int | None
+
+
+def _command(task: Literal["assess", "align"], summary: str) -> Callable[..., None]:
+    def command(
+        audio: _AudioArgument,
+        text: _TextArgument = None,
+        text_file: _TextFileOption = None,
+        lang: _LangOption = None,
+        json: _JsonOption = False,
+        output: _OutputOption = None,
+        lexicon: _LexiconOption = None,
+        model: _ModelOption = None,
+        format: _FormatOption = None,
+        jobs: _JobsOption = None,
+    ) -> None:
+        from tonguetip.formats import is_corpus
+
+        if not audio:
+            raise Error("AUDIO is empty: give a recording or a corpus")
+        request = _Request(
+            task, audio, text, text_file, lang, json, output, lexicon, model, format, jobs
+        )
+        run = _run_corpus if audio != _STDIN and is_corpus(audio) else _run_recording
+        if not run(request):
+            raise typer.Exit(NOT_JUDGED)
+
+    command.__name__, command.__doc__ = task, summary
+    return command
+
+
+assess = _command("assess", "Score each word and phone, and say what was heard instead.")
+align = _command("align", "Find when each word and phone was said.")
+
+
+def _run_recording(request: _Request) -> bool:
+    from tonguetip.formats import to_json, write_result
+    from tonguetip.tasks.outcome import PROBLEMS, guesses
+
+    _check_recording(request)
+    text = _text(request)
+    audio = _stdin() if request.audio == _STDIN else request.audio
+    task = tonguetip.assess if request.task == "assess" else tonguetip.align
+    result = task(audio, text, lang=request.lang, lexicon=request.lexicon, model=request.model)
+    if request.output:
+        write_result(result, request.output)
+    if request.json:
+        show("\n".join(map(visible, to_json(result).split("\n"))))
+    elif not request.output and result.status == "ok":
+        _show_table(result)
+    _tell_guesses(guesses(result))
+    if result.status != "ok":
+        tell(f"{result.status}: {PROBLEMS[result.status]}")
+    return result.status == "ok"
+
+
+def _check_recording(request: _Request) -> None:
+    from tonguetip.formats import check_suffix
+    from tonguetip.tasks.destination import check_destinations
+
+    if request.format is not None or request.jobs is not None:
+        raise Error(f"--format and --jobs are for a corpus, and {request.audio} is not one")
+    if request.audio == _STDIN and _STDIN in (request.text, request.text_file):
+        raise Error("standard input can give the audio or the text, not both")
+    if request.output:
+        check_suffix(request.output)
+        inputs = (request.audio, request.text_file, request.lexicon, request.model)
+        check_destinations([request.output], ["/dev/stdin" if i == _STDIN else i for i in inputs])
+
+
+def _text(request: _Request) -> str:
+    from tonguetip.formats.plaintext import is_file, read_text
+    from tonguetip.text.tokens import MAX_CHARACTERS
+
+    text, file = request.text, request.text_file
+    if text is not None and file is not None:
+        raise Error("give TEXT or --text-file, not both")
+    if _STDIN in (text, file):  # a character takes up to 4 bytes
+        return _stdin().read(4 * (MAX_CHARACTERS + 2)).decode("utf-8-sig", "replace")
+    if file is not None:
+        return read_text(Path(file))
+    if text is None and request.audio != _STDIN and not Path(request.audio).suffix:
+        raise Error(f"there is no corpus {request.audio}; for a recording, give its text too")
+    if text is None:
+        raise Error("give the text that was to be said, in quotes or with --text-file")
+    if text.lower().endswith((".txt", ".lab")) and is_file(text):
+        raise Error(f"{text} is a file, not a text: give it with --text-file")
+    return text
+
+
+def _stdin() -> IO[bytes]:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise Error("- stands for standard input, but nothing is piped in")
+    return sys.stdin.buffer
+
+
+def _show_table(result: Alignment) -> None:
+    from tonguetip.cli.display import alignment_lines, assessment_lines
+
+    lines = assessment_lines(result) if isinstance(result, Assessment) else alignment_lines(result)
+    show("\n".join(lines))
+
+
+def _run_corpus(request: _Request) -> bool:
+    from tonguetip.tasks.corpus import SUMMARY, run_corpus
+
+    if request.text is not None or request.text_file is not None:
+        raise Error(f"{request.audio} is a corpus, which has its own texts: give no other")
+    if request.json:
+        raise Error("a corpus's results go to files: use --format json in place of --json")
+    if request.output is None:
+        raise Error(f"{request.audio} is a corpus: name a folder for its results with -o")
+    with progress_display() as progress:
+        outcomes = run_corpus(
+            request.task,
+            request.audio,
+            request.output,
+            format=request.format,
+            jobs=request.jobs,
+            lang=request.lang,
+            lexicon=request.lexicon,
+            model=request.model,
+            progress=progress,
+        )
+    _tell_guesses(guess for outcome in outcomes for guess in outcome.guesses)
+    for outcome in outcomes:
+        if outcome.status != "ok":
+            tell(f"{outcome.utterance.name}: {outcome.status}: {outcome.problem}")
+    counts = Counter(outcome.status for outcome in outcomes)
+    tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    tell(f"{tally}; see {request.output / SUMMARY}")
+    return counts["ok"] == len(outcomes)
+
+
+def _tell_guesses(guesses: Iterable[str]) -> None:
+    for guess in dict.fromkeys(guesses):
+        tell(f"not in the dictionary, so guessed: {guess}")

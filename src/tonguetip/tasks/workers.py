@@ -1,0 +1,65 @@
+"""Mapping a function over processes, any of which may die."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import suppress
+from threading import Thread
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def cores() -> int:
+    """The number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_processes(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int
+) -> Iterator[_Result | None]:
+    """``work(item)`` for each item in order, or None for one that kills its process.
+
+    After a death, the first unfinished item is tried alone, so that no other takes the blame.
+    """
+    done = 0
+    while done < len(items):
+        for result in _until_a_death(work, items[done:], jobs):
+            done += 1
+            yield result
+        if done < len(items):
+            alone = list(_until_a_death(work, [items[done]], 1))
+            done += 1
+            yield alone[0] if alone else None
+
+
+def _until_a_death(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int
+) -> Iterator[_Result]:
+    context = multiprocessing.get_context("spawn")  # forking is unsafe once threads are running
+    pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker)
+    try:
+        with suppress(BrokenProcessPool):
+            futures = [pool.submit(work, item) for item in items]
+            yield from (future.result() for future in futures)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    import numpy  # noqa: F401  (only a loaded BLAS can be limited)
+
+    threadpool_limits(1)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
