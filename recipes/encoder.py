@@ -32,7 +32,7 @@ from tonguetip.store import load_arrays, save_arrays
 from tonguetip.training.checkpoint import load_checkpoint
 from tonguetip.training.encoder import fine_tune
 from tonguetip.training.export import export_encoder
-from tonguetip.training.labels import PHONE_LABEL, Labelled, Recording, label
+from tonguetip.training.labels import PHONE_LABEL, Labelled, Recording, label, tightened
 from tonguetip.training.network import Network, from_whisper
 
 STATES = States(inventory("en").phones)
@@ -104,7 +104,7 @@ def train_fold(fold: int, data: Path, work: Path, threads: int) -> None:
     torch.set_num_threads(threads)
     speech = read_speech(data)
     labels = read_labels(speech, work / "second-labels.safetensors")
-    heard = [x for x in labels if speech.held_out[x.recording.speaker] != fold]
+    heard = [tightened(x) for x in labels if speech.held_out[x.recording.speaker] != fold]
     heard += (LEARNER_REPEATS - 1) * [x for x in heard if x.recording.scores]
     network = new_network(work / "natives.safetensors")
     settings = {"epochs": FOLD_EPOCHS, "learning_rate": 3e-4, "seed": 1 + fold}

@@ -16,6 +16,20 @@ class Pronunciation:
     def __add__(self, other: "Pronunciation") -> "Pronunciation":
         return Pronunciation(self.phones + other.phones, self.stress + other.stress)
 
+    def fixing(self, word: str) -> str:
+        """Text that gives ``word`` this pronunciation: ``bear{b ɛ1 ɹ}``."""
+        levels = ("" if level is None else level for level in self.stress)
+        symbols = " ".join(f"{p}{level}" for p, level in zip(self.phones, levels, strict=True))
+        return f"{word}{{{symbols}}}"
+
+    def spliced(self, start: int, stop: int, *phones: str) -> "Pronunciation":
+        """With other phones in the places ``start:stop``, whose stress they take over."""
+        stress = (*self.stress[start:stop], *[None] * len(phones))[: len(phones)]
+        return Pronunciation(
+            (*self.phones[:start], *phones, *self.phones[stop:]),
+            (*self.stress[:start], *stress, *self.stress[stop:]),
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Spoken:

@@ -16,6 +16,7 @@ IGNORED = -1
 _BATCH_FRAMES = 3600
 # Few shapes, since a processor's kernels are compiled for each.
 _LENGTHS = STEP * np.geomspace(10, WINDOW_FRAMES // STEP, 32).round()
+_MOST_DOUBTFUL_SHARE = 0.25
 _NO_SPEECH_SHARE = 0.015
 
 
@@ -121,6 +122,8 @@ def _labels(piece: Piece) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     phones["start"] -= piece.start
     phones["end"] -= piece.start
     states = piece.source.states[piece.start : piece.end].astype(np.int64)
+    if np.mean(piece.source.phones["trust"] != Trust.RIGHT) > _MOST_DOUBTFUL_SHARE:
+        states[states == SILENCE] = IGNORED  # so poor a reading may have been aligned wrongly
     stress = np.full(len(states), IGNORED)
     for phone in phones[(phones["trust"] != Trust.RIGHT) | (phones["stress"] != IGNORED)]:
         stress[phone["start"] : phone["end"]] = phone["stress"]

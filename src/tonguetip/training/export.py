@@ -1,4 +1,4 @@
-"""From a trained network to the int8 ONNX file that `NeuralModel` runs."""
+"""From trained networks to the ONNX files that `NeuralModel` and `Scorer` run."""
 
 import io
 import logging
@@ -12,11 +12,15 @@ import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
+from tonguetip.assessment.evidence import INPUTS
 from tonguetip.audio.features import MEL_BANDS
 from tonguetip.files import write_whole
 from tonguetip.phonetics import inventory
 from tonguetip.store import encode_header
+from tonguetip.training.lessons import Lesson
 from tonguetip.training.network import Network
+from tonguetip.training.scorer import stack
+from tonguetip.training.scorer_network import Committee
 
 _OPSET = 20
 
@@ -37,7 +41,8 @@ class _Normalised(torch.nn.Module):
 
 def export_encoder(network: Network, state_counts: Mapping[str, np.ndarray], path: Path) -> None:
     """Write the model. ``state_counts[lang]`` holds the frames of training that each state had."""
-    model = _quantised(_traced(_Normalised(network).eval()))
+    module, example = _Normalised(network).eval(), torch.zeros(1, 100, MEL_BANDS)
+    model = _quantised(_traced(module, {"mel": example}, list(module(example))))
     languages = {
         lang: {
             "phones": inventory(lang).phones,
@@ -45,24 +50,35 @@ def export_encoder(network: Network, state_counts: Mapping[str, np.ndarray], pat
         }
         for lang, counts in state_counts.items()
     }
-    onnx.helper.set_model_props(model, encode_header("encoder", {"languages": languages}))
+    _save(model, "encoder", {"languages": languages}, path)
+
+
+def export_scorer(committee: Committee, example: Lesson, path: Path) -> None:
+    """Write the scorer; ``example`` is any lesson."""
+    inputs = dict(zip(INPUTS, stack([example]).inputs, strict=True))
+    _save(_traced(committee.eval(), inputs, ["by_phone", "by_passage"]), "scorer", {}, path)
+
+
+def _save(model: onnx.ModelProto, kind: str, settings: Mapping[str, object], path: Path) -> None:
+    onnx.helper.set_model_props(model, encode_header(kind, settings))
     write_whole(path, model.SerializeToString())
 
 
-def _traced(module: _Normalised) -> onnx.ModelProto:
-    example = torch.zeros(1, 100, MEL_BANDS)
-    names = list(module(example))
+def _traced(
+    module: torch.nn.Module, inputs: Mapping[str, torch.Tensor], outputs: list[str]
+) -> onnx.ModelProto:
+    """The module's graph for one item, in which each tensor's second axis may have any length."""
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             module,
-            (example,),
+            tuple(inputs.values()),
             file,  # type: ignore[arg-type]
             dynamo=False,
             opset_version=_OPSET,
-            input_names=["mel"],
-            output_names=names,
-            dynamic_axes={name: {1: f"{name}.length"} for name in ["mel", *names]},
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes={name: {1: f"{name}.length"} for name in [*inputs, *outputs]},
         )
     return onnx.load_from_string(file.getvalue())
 

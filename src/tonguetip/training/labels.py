@@ -6,12 +6,14 @@ from enum import IntEnum
 import numpy as np
 
 from tonguetip.acoustics.prompt_graph import PromptGraph, Slot
-from tonguetip.acoustics.states import States
+from tonguetip.acoustics.states import PER_PHONE, SILENCE, States
 from tonguetip.phonetics import inventory
 from tonguetip.search import viterbi
+from tonguetip.segments import HOP
 from tonguetip.text import Prompt
 
 _BEAM = 60.0
+_FADED = 0.01
 _RIGHT_FROM = 1.5
 _WRONG_BELOW = 0.7
 
@@ -64,6 +66,29 @@ def label(recording: Recording, log_likelihoods: np.ndarray, states: States) -> 
         if isinstance(visit.label, Slot)
     ]
     return Labelled(recording, prompt.graph.columns[path.nodes], np.array(rows, PHONE_LABEL))
+
+
+def tightened(labelled: Labelled) -> Labelled:
+    """The labels with each phone beside a pause cut back to within 20 dB of its own peak.
+
+    An HMM counts breath, echo and a stop's silent closure to the phone; a phonetician does not.
+    """
+    states, phones, samples = labelled.states.copy(), labelled.phones.copy(), labelled.recording.samples
+    emphasised = np.append(samples[:1], samples[1:] - 0.9 * samples[:-1])[: len(states) * HOP]
+    power = np.square(emphasised).reshape(-1, HOP).mean(axis=1)
+    silent = np.concatenate([[True], states == SILENCE, [True]])
+    for index in np.flatnonzero(silent[phones["start"]] | silent[phones["end"] + 1]):
+        start, end = phones["start"][index], phones["end"][index]
+        loud = start + np.flatnonzero(power[start:end] >= _FADED * power[start:end].max())
+        first = min(loud[0], end - PER_PHONE) if silent[start] else start
+        last = max(loud[-1] + 1, first + PER_PHONE) if silent[end + 1] else end
+        stages = np.arange(PER_PHONE) + states[start]
+        kept = states[first:last].copy()
+        states[start:end] = SILENCE
+        whole = np.isin(stages, kept).all()
+        states[first:last] = kept if whole else stages[np.arange(len(kept)) * PER_PHONE // len(kept)]
+        phones["start"][index], phones["end"][index] = first, last
+    return Labelled(labelled.recording, states, phones)
 
 
 def _describe(slot: Slot, recording: Recording, states: States) -> tuple[int, bool, int, Trust]:

@@ -1,0 +1,44 @@
+"""A measured figure, and the ways to get one."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import nan
+from typing import Literal
+
+import numpy as np
+
+from tonguetip.audio import Audio
+from tonguetip.results import Alignment, Assessment
+
+Assess = Callable[[Audio, str], Assessment]
+Align = Callable[[Audio, str], Alignment]
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A value, NaN if there was nothing to measure, and how many cases it rests on."""
+
+    name: str
+    value: float
+    unit: Literal["%", "ms", "PCC", "points"]
+    cases: int
+
+    def __str__(self) -> str:
+        digits = 3 if self.unit == "PCC" else 1
+        return f"{self.name:<58}{self.value:>8.{digits}f} {self.unit:<7}n = {self.cases}"
+
+
+def share(name: str, cases: Iterable[bool]) -> Figure:
+    """The percentage of the cases that are true."""
+    return mean(name, [100.0 * case for case in cases], "%")
+
+
+def mean(name: str, values: Sequence[float], unit: Literal["%", "ms", "points"]) -> Figure:
+    """The mean of the values."""
+    return Figure(name, float(np.mean(values)) if values else nan, unit, len(values))
+
+
+def correlation(name: str, pairs: Sequence[tuple[float, float]]) -> Figure:
+    """Pearson's correlation coefficient."""
+    varies = len(pairs) > 1 and np.ptp(pairs, axis=0).all()
+    return Figure(name, np.corrcoef(np.array(pairs).T)[0, 1] if varies else nan, "PCC", len(pairs))

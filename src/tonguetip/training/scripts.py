@@ -1,0 +1,149 @@
+"""Texts to score a recording against, each with the scores that it deserves.
+
+Learners' real errors come with a learner's voice, from which a scorer could guess them. Errors
+planted in the text of well-spoken words can be found only by listening to the phone.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import nan
+
+import numpy as np
+
+from tonguetip.formats import ScoredUtterance, ScoredWord
+from tonguetip.phonetics import inventory
+from tonguetip.text import Pronunciation
+from tonguetip.training.learners import as_spoken
+
+_WELL_SAID = 0.9
+_PLANTED_SCORE = 0.05
+_PLANTED_WORD_SCORE = 0.4
+# Total, accuracy, fluency and prosody lost per share of wrong phones. The corpus's rubric gives 7 or
+# 8 of 10 to a sentence with a few mistakes.
+_SENTENCE_LOSS = np.array([1.6, 2.0, 0.0, 0.0])
+_UNKNOWN_SENTENCE = (nan,) * 4
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word of a script. ``scores`` belong to the phones of ``said``; NaN means unknown."""
+
+    word: str
+    text: str
+    said: Pronunciation
+    scores: tuple[float, ...]
+    word_score: float = 1.0
+    wrong_stress: float = 0.0
+    planted: bool = False
+
+
+@dataclass(frozen=True)
+class Script:
+    """A text for one recording. ``kind`` names how it was made; scores run from 0 to 1."""
+
+    kind: str
+    tokens: tuple[Token, ...]
+    sentence: tuple[float, ...] = _UNKNOWN_SENTENCE
+    mismatch: bool = False
+
+    @property
+    def text(self) -> str:
+        """The text, one token to a word."""
+        return " ".join(token.text for token in self.tokens)
+
+
+def native_script(words: Sequence[tuple[str, Pronunciation]]) -> Script:
+    """A native reading, in which everything is right."""
+    tokens = tuple(Token(word, word, said, (1.0,) * len(said.phones)) for word, said in words)
+    return Script("plain", tokens, (1.0,) * 4)
+
+
+def learner_script(scored: ScoredUtterance) -> Script:
+    """A learner's reading of plain text, with the experts' scores."""
+    sentence = (scored.total, scored.accuracy, scored.fluency, scored.prosodic)
+    return Script("plain", tuple(map(_token, scored.words)), tuple(s / 10 for s in sentence))
+
+
+def with_corpus_phones(script: Script, scored: ScoredUtterance, *, stress: bool) -> Script:
+    """The script with the very phones that the experts scored, and with or without stress."""
+    tokens = []
+    for token, word in zip(script.tokens, scored.words, strict=True):
+        symbols = " ".join(s if stress else s.rstrip("012") for s in word.phones)
+        tokens.append(replace(token, text=f"{word.text}{{{symbols}}}"))
+    return replace(script, kind="corpus" if stress else "stressless", tokens=tuple(tokens))
+
+
+def with_errors(script: Script, rng: np.random.Generator) -> Script:
+    """The script with an error planted in about one of five well-spoken words."""
+    tokens = list(script.tokens)
+    good = [i for i, token in enumerate(tokens) if min(token.scores) >= _WELL_SAID]
+    for index in rng.permutation(good)[: 1 + rng.binomial(len(good), 0.1)]:
+        tokens[index] = _planted(tokens[index], rng)
+    scores = np.concatenate([token.scores for token in tokens])
+    loss = _SENTENCE_LOSS * np.mean(scores == _PLANTED_SCORE)
+    return Script("planted", tuple(tokens), tuple(np.maximum(script.sentence - loss, 0.2)))
+
+
+def partly_read(script: Script, others: Sequence[Token], rng: np.random.Generator) -> Script:
+    """The script with words that were not read, or without some that were."""
+    tokens = list(script.tokens)
+    if rng.random() < 0.5 and len(tokens) > 3:
+        count = rng.integers(1, len(tokens) - 2) if rng.random() < 0.5 else 1
+        first = rng.choice([0, len(tokens) - count, rng.integers(len(tokens) - count + 1)])
+        del tokens[first : first + count]
+    else:
+        place = rng.choice([0, len(tokens), rng.integers(len(tokens))])
+        tokens[place:place] = map(_unknown, others[: 1 if rng.random() < 0.3 else None])
+    return Script("partial", tuple(tokens))
+
+
+def mismatched(others: Sequence[Token]) -> Script:
+    """Some other recording's words."""
+    return Script("mismatch", tuple(map(_unknown, others)), mismatch=True)
+
+
+def _token(word: ScoredWord) -> Token:
+    scores = tuple(score / 2 for score in word.phone_scores)
+    return Token(word.text, word.text, as_spoken(word), scores, word.total / 10, word.stress < 10)
+
+
+def _unknown(token: Token) -> Token:
+    return replace(token, scores=(nan,) * len(token.scores), word_score=nan, wrong_stress=nan)
+
+
+def _planted(token: Token, rng: np.random.Generator) -> Token:
+    """The token with one error in its text, unless the one drawn would be correct English."""
+    english, said, kind = inventory("en"), token.said, rng.random()
+    at = int(rng.integers(len(said.phones)))
+    phone = said.phones[at]
+    if rng.random() < 0.4 and (moved := _with_stress_moved(token, rng)):
+        return moved
+    if kind < 0.08 and len(said.phones) > 2:  # the reader seems to add a sound
+        way, scores = said.spliced(at, at + 1), token.scores[:at] + token.scores[at + 1 :]
+        return Token(token.word, way.fixing(token.word), way, scores, 0.6, nan, planted=True)
+    if kind < 0.2:  # the reader seems to drop a sound
+        at, replaced, heard = rng.choice([at, len(said.phones)]), 0, None
+        pool = [p for p in english.phones if p not in said.phones] + 6 * ["s", "z"]
+    else:
+        replaced, heard = 1, phone
+        pool = [p for p in english.phones if english.is_vowel(p) == english.is_vowel(phone)]
+        if kind < 0.8:
+            pool = [p for p in pool if phone in english.confusions(p) or p in english.confusions(phone)]
+    way = said.spliced(at, at + replaced, str(rng.choice(pool)))
+    if rng.random() < 0.4:
+        way = Pronunciation(way.phones, (None,) * len(way.phones))
+    if way.phones[at] == heard or heard in english.allowed(way.phones, way.stress)[at]:
+        return token
+    scores = (*token.scores[:at], _PLANTED_SCORE, *token.scores[at + replaced :])
+    return Token(token.word, way.fixing(token.word), way, scores, _PLANTED_WORD_SCORE, nan, True)
+
+
+def _with_stress_moved(token: Token, rng: np.random.Generator) -> Token | None:
+    stress = list(token.said.stress)
+    weak = [index for index, level in enumerate(stress) if level == 0]
+    if not weak or stress.count(1) != 1 or token.wrong_stress:
+        return None
+    stress[stress.index(1)], stress[rng.choice(weak)] = 0, 1
+    way = Pronunciation(token.said.phones, tuple(stress))
+    unknown = (nan,) * len(stress)
+    return Token(token.word, way.fixing(token.word), way, unknown, 0.7, 1.0, planted=True)
