@@ -1,5 +1,6 @@
 """The ``assess`` and ``align`` commands, on one recording or on a corpus."""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -52,7 +53,7 @@ _FormatOption = Annotated[
     typer.Option(case_sensitive=False, help="For a corpus: the format of each entry's file."),
 ]
 _JobsOption = Annotated[
-    int | None, typer.Option(metavar="N", help="For a corpus: processes; by default, one a core.")
+    int | None, typer.Option(metavar="N", help="For a corpus: processes (default: all cores).")
 ]
 
 
@@ -128,6 +129,8 @@ def _check_recording(request: _Request) -> None:
     from tonguetip.formats import check_suffix
     from tonguetip.tasks.destination import check_destinations
 
+    if request.audio != _STDIN and not os.path.lexists(request.audio):
+        raise Error(f"there is no recording or corpus {request.audio}")
     if request.format is not None or request.jobs is not None:
         raise Error(f"--format and --jobs are for a corpus, and {request.audio} is not one")
     if request.audio == _STDIN and _STDIN in (request.text, request.text_file):
@@ -149,8 +152,6 @@ def _text(request: _Request) -> str:
         return _stdin().read(4 * (MAX_CHARACTERS + 2)).decode("utf-8-sig", "replace")
     if file is not None:
         return read_text(Path(file))
-    if text is None and request.audio != _STDIN and not Path(request.audio).suffix:
-        raise Error(f"there is no corpus {request.audio}; for a recording, give its text too")
     if text is None:
         raise Error("give the text that was to be said, in quotes or with --text-file")
     if text.lower().endswith((".txt", ".lab")) and is_file(text):

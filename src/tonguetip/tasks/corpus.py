@@ -8,7 +8,7 @@ from typing import Literal
 
 from tonguetip.errors import Error, OutputError
 from tonguetip.formats import Utterance, read_corpus, write_result, write_table
-from tonguetip.formats.plaintext import is_folder
+from tonguetip.formats.plaintext import is_file, is_folder
 from tonguetip.formats.utterance import finish
 from tonguetip.results import Assessment, Scores
 from tonguetip.segments import SAMPLE_RATE
@@ -25,6 +25,7 @@ Format = Literal["textgrid", "json", "csv"]
 SUMMARY = "summary.csv"
 _SUFFIXES = {"textgrid": ".TextGrid", "json": ".json", "csv": ".csv"}
 _DEFAULT_FORMATS = {"assess": "json", "align": "textgrid"}
+_BYTES_WORTH_A_PROCESS = 4_000_000  # of audio, which take about as long as a process does to start
 _DIED = "the process that worked on it died; it may have run out of memory"
 
 
@@ -43,8 +44,8 @@ def run_corpus(
     """Write a result for each entry of a corpus, and ``summary.csv``, in the folder ``output``.
 
     An entry that fails does not stop the rest. ``format`` is by default JSON for ``assess`` and
-    TextGrid for ``align``. ``jobs`` is the number of processes, by default one a core; with more
-    than one, a script must make this call under ``if __name__ == "__main__":``.
+    TextGrid for ``align``. ``jobs`` is the number of processes, by default up to one a core; unless
+    it is 1, a script must make this call under ``if __name__ == "__main__":``.
 
     Raises:
         tonguetip.Error: before any work, for an unusable corpus, model, lexicon or output.
@@ -59,7 +60,9 @@ def run_corpus(
     utterances = _named_apart_from_summary(read_corpus(corpus), job.suffix)
     job.check_output(Path(corpus), utterances)
     job.check_model()
-    running = _outcomes(job, utterances, min(jobs or cores(), len(utterances)))
+    running = _outcomes(
+        job, utterances, min(jobs or _jobs_worth_starting(utterances), len(utterances))
+    )
     outcomes = tuple(reported(running, task, len(utterances), progress))
     rows = [_summary_row(outcome, task) for outcome in outcomes]
     write_table(job.folder / SUMMARY, list(rows[0]), (list(row.values()) for row in rows))
@@ -119,6 +122,12 @@ def _named_apart_from_summary(utterances: Sequence[Utterance], suffix: str) -> S
     if not SUMMARY.endswith(suffix):
         return utterances
     return finish([Utterance(SUMMARY.removesuffix(suffix), Path(), ""), *utterances])[1:]
+
+
+def _jobs_worth_starting(utterances: Sequence[Utterance]) -> int:
+    recordings = filter(is_file, {utterance.audio for utterance in utterances})
+    size = sum(recording.stat().st_size for recording in recordings)
+    return min(cores(), 1 + size // _BYTES_WORTH_A_PROCESS)
 
 
 def _outcomes(job: _Job, utterances: Sequence[Utterance], jobs: int) -> Iterator[Outcome]:

@@ -19,7 +19,7 @@ _WORD_HEADING = r"(head)?words?|spelling|orthography|graphemes?|term|entry|text"
 _PHONES_HEADING = r"(pronunciation|pron|phone|phoneme|transcription|phonetic|ipa|arpabet)s?\b.*"
 _DECIMAL = r"\d*[.,]\d+([eE][-+]?\d+)?|\d[eE][-+]\d+"
 _PROSE = r"[^\W\d_\u02b0-\u02ff]{4}"  # More letters in a row than a phone has, modifiers aside.
-_NO_NUMBER = rf"(?i)n/?a|nan|[\W\d].*|{_PROSE}.*"
+_NO_NUMBER = rf"(?i)n/?a|nan|inf|[\W\d].*|{_PROSE}.*"
 
 _Row = tuple[int, list[str]]  # A line's number and its cells.
 _Entry = tuple[str, tuple[str, ...]]  # A word and its symbols.
