@@ -32,12 +32,12 @@ from tonguetip.store import load_arrays, save_arrays
 from tonguetip.training.checkpoint import load_checkpoint
 from tonguetip.training.encoder import fine_tune
 from tonguetip.training.export import export_encoder
-from tonguetip.training.labels import PHONE_LABEL, Labelled, Recording, label, tightened
+from tonguetip.training.labels import PHONE_LABEL, Labelled, Recording, doubted, label, tightened
 from tonguetip.training.network import Network, from_whisper
 
 STATES = States(inventory("en").phones)
 NATIVE_EPOCHS = 3
-FOLD_EPOCHS = 9
+FOLD_EPOCHS = 8
 LEARNER_REPEATS = 2
 
 
@@ -105,7 +105,9 @@ def train_fold(fold: int, data: Path, work: Path, threads: int) -> None:
     speech = read_speech(data)
     labels = read_labels(speech, work / "second-labels.safetensors")
     heard = [tightened(x) for x in labels if speech.held_out[x.recording.speaker] != fold]
-    heard += (LEARNER_REPEATS - 1) * [x for x in heard if x.recording.scores]
+    native_ear = NeuralModel(work / "natives.onnx")
+    learners = [doubted(x, native_ear) for x in heard if x.recording.scores]
+    heard = [x for x in heard if not x.recording.scores] + LEARNER_REPEATS * learners
     network = new_network(work / "natives.safetensors")
     settings = {"epochs": FOLD_EPOCHS, "learning_rate": 3e-4, "seed": 1 + fold}
     fine_tune(network, heard, read_augmenter(data), work / f"fold{fold}.safetensors", **settings)
@@ -148,7 +150,9 @@ def _show_progress() -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     main(**vars(parser.parse_args()))

@@ -58,7 +58,12 @@ def read_augmenter(data: Path, seed: int = 0) -> Augmenter:
 
 def _natives(corpus: Path, every: int = 1) -> list[Recording]:
     return [
-        Recording(u.name, f"{corpus.name}/{u.speaker}", u.read(rate=SAMPLE_RATE).samples, read_prompt(u.text))
+        Recording(
+            u.name,
+            f"{corpus.name}/{u.speaker}",
+            u.read(rate=SAMPLE_RATE).samples,
+            read_prompt(u.text),
+        )
         for u in [u for u in read_corpus(corpus) if not u.problem][::every]
     ]
 

@@ -4,29 +4,21 @@ Run recipes/encoder.py with the same folders first. Each speaker is heard by an 
 trained on that speaker's labels. The result is WORK/scorer-en.onnx; with it, WORK is a model folder.
 """
 
-import argparse
-import logging
-import multiprocessing
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
-from english_data import DEVELOPMENT, EVERY_FOLD, FOLDS, Speech, read_augmenter, read_speech
+from english_data import EVERY_FOLD, Speech, read_augmenter, read_speech
 
 from tonguetip.acoustics.neural import NeuralModel
-from tonguetip.assessment.reading import Sound, follow
+from tonguetip.assessment.reading import follow
 from tonguetip.audio.pitch import pitch
 from tonguetip.segments import HOP
-from tonguetip.text import Pronunciation
 from tonguetip.training import scripts
 from tonguetip.training.augment import Augmenter
-from tonguetip.training.export import export_scorer
 from tonguetip.training.labels import Recording
 from tonguetip.training.lessons import Lesson, lessons
-from tonguetip.training.scorer import fit_scorer
-from tonguetip.training.scorer_network import Committee
 from tonguetip.training.scripts import Script
 
 MEMBERS = 4
@@ -56,8 +48,10 @@ class Teacher:
         for samples, plain in self._excerpts(recording):
             if self.rng.random() < 0.5:
                 samples, _ = self.augmenter.apply(samples, self.rng.uniform(0.9, 1.3))
-            planted = [scripts.with_errors(plain, self.rng) for _ in range(2)]
-            yield from self._teach(samples, recording.speaker, [plain, *planted, self._astray(plain)])
+            planted = [scripts.with_errors(plain, self.rng, rate=rate) for rate in (0, 0.15, 0.4)]
+            yield from self._teach(
+                samples, recording.speaker, [plain, *planted, self._astray(plain)]
+            )
 
     def _excerpts(self, recording: Recording) -> Iterator[tuple[np.ndarray, Script]]:
         """Runs of words as long as the sentences that people practise, cut at a pause if any."""
@@ -71,11 +65,8 @@ class Teacher:
         while first < len(words):
             cuts = np.arange(first + 1, min(first + self.rng.integers(4, 18), len(words)) + 1)
             last = cuts[(np.minimum(starts - ends, 15)[cuts] + cuts / 2).argmax()]
-            said = [
-                (recording.prompt.words[word.index].text, _pronunciation(word.sounds))
-                for word in words[first:last]
-            ]
-            yield recording.samples[ends[first] * HOP : starts[last] * HOP], scripts.native_script(said)
+            script = scripts.native_script(words[first:last], recording.prompt)
+            yield recording.samples[ends[first] * HOP : starts[last] * HOP], script
             first = last
 
     def _astray(self, script: Script) -> Script:
@@ -87,7 +78,9 @@ class Teacher:
             return scripts.partly_read(script, others, self.rng)
         return scripts.mismatched(others)
 
-    def _teach(self, samples: np.ndarray, speaker: str, texts: Sequence[Script]) -> Iterator[Lesson]:
+    def _teach(
+        self, samples: np.ndarray, speaker: str, texts: Sequence[Script]
+    ) -> Iterator[Lesson]:
         encoded, f0 = self.model.listen(samples, "en"), pitch(samples)
         for script in texts:
             yield from lessons(script, speaker, encoded, f0, self.states)
@@ -114,10 +107,6 @@ def weigh(lesson: Lesson) -> float:
     if lesson.speaker.startswith("speechocean762"):
         return {"planted": 0.3, "partial": 0.3, "plain": 0.7}.get(lesson.kind, 1.0)
     return 0.4
-
-
-def _pronunciation(sounds: Sequence[Sound]) -> Pronunciation:
-    return Pronunciation(tuple(s.phone for s in sounds), tuple(s.stress for s in sounds))
 
 
 def main(data: Path, work: Path) -> None:

@@ -12,7 +12,9 @@ def random_graph(rng):
     junctions = [START] + [builder.junction() for _ in range(3)]
     for source, target in zip(junctions, junctions[1:], strict=False):
         for _ in range(rng.integers(1, 3)):
-            builder.chain(source, target, list(rng.integers(4, size=rng.integers(1, 3))), rng.normal())
+            builder.chain(
+                source, target, list(rng.integers(4, size=rng.integers(1, 3))), rng.normal()
+            )
         if rng.random() < 0.5:
             builder.arc(source, target, rng.normal())
     builder.chain(junctions[2], junctions[1], [rng.integers(4)], rng.normal())
@@ -28,7 +30,9 @@ def every_path(graph, emissions, node=START, states=(), arcs=(), score=0.0):
             yield from every_path(graph, emissions, target, states, (*arcs, arc), reached)
         elif len(states) < len(emissions):
             reached += float(emissions[len(states), graph.columns[target]])
-            yield from every_path(graph, emissions, target, (*states, target), (*arcs, arc), reached)
+            yield from every_path(
+                graph, emissions, target, (*states, target), (*arcs, arc), reached
+            )
 
 
 def state_posteriors(graph, sums, frames):
@@ -78,7 +82,9 @@ def test_agrees_with_hmmlearn():
     (best_score, path), (total, posteriors) = peer.decode(x), peer.score_samples(x)
     assert (best.score, sums.score) == pytest.approx((best_score, total))
     np.testing.assert_array_equal(graph.columns[best.nodes], path)
-    np.testing.assert_allclose(state_posteriors(graph, sums, len(x))[:, states], posteriors, atol=1e-5)
+    np.testing.assert_allclose(
+        state_posteriors(graph, sums, len(x))[:, states], posteriors, atol=1e-5
+    )
 
 
 def row(columns):

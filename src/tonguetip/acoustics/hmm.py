@@ -33,7 +33,9 @@ class HmmModel:
         self.states(lang or self.lang)
         if self.lexicon is None:
             return read_prompt(text, lang=self.lang, lexicon=lexicon)
-        return read_with_lexicon(text, self.lexicon | lexicon if lexicon else self.lexicon, lang=self.lang)
+        return read_with_lexicon(
+            text, self.lexicon | lexicon if lexicon else self.lexicon, lang=self.lang
+        )
 
     def states(self, lang: str) -> States:
         """The model's phones and states."""

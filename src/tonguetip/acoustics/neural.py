@@ -1,13 +1,13 @@
 """The neural acoustic model, run by onnxruntime."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from tonguetip.acoustics.model import Frames
-from tonguetip.acoustics.states import States
+from tonguetip.acoustics.states import BLANK, SILENCE, States
 from tonguetip.audio.features import log_mel
 from tonguetip.errors import ModelError
 from tonguetip.store import load_network
@@ -19,6 +19,10 @@ OUTPUTS = ("states", "phones", "stress", "vectors")
 _MARGIN_FRAMES = 80
 _RANGE = 8.0
 _PRIOR_WEIGHT = 0.5
+_ABOVE_FLOOR_DB = 12.0
+_BELOW_PEAK_DB = 30.0
+_SILENCE_KEPT = 25
+_UNHEARD = -15.0
 
 
 @dataclass(frozen=True)
@@ -46,17 +50,17 @@ def encoder_input(mel: np.ndarray) -> np.ndarray:
     return np.vstack([scaled, scaled[len(scaled) - len(scaled) % STEP :]])
 
 
-def windows(frames: int) -> Iterator[tuple[slice, slice]]:
-    """Overlapping stretches to encode, each with the part of the recording that it answers for."""
+def windows(first: int, last: int) -> Iterator[tuple[slice, slice]]:
+    """Overlapping stretches of the frames ``first:last``, each with the part it answers for."""
     overlap = 2 * _MARGIN_FRAMES
-    count = max(1, -(-(frames - overlap) // (WINDOW_FRAMES - overlap)))
-    stride = STEP * -(-(frames - overlap) // (count * STEP))
-    for index in range(count):
-        start = index * stride
-        last = index == count - 1
-        stop = frames if last else start + stride + overlap
-        kept = slice(start + _MARGIN_FRAMES if index else 0, stop if last else stop - _MARGIN_FRAMES)
-        yield slice(start, stop), kept
+    count = max(1, -(-(last - first - overlap) // (WINDOW_FRAMES - overlap)))
+    stride = STEP * -(-(last - first - overlap) // (count * STEP))
+    done = first
+    for index in range(count - 1):
+        stop = first + (index + 1) * stride + overlap
+        yield slice(stop - overlap - stride, stop), slice(done, stop - _MARGIN_FRAMES)
+        done = stop - _MARGIN_FRAMES
+    yield slice(first + (count - 1) * stride, last), slice(done, last)
 
 
 class NeuralModel:
@@ -81,20 +85,39 @@ class NeuralModel:
         return self._states[lang]
 
     def listen(self, samples: np.ndarray, lang: str) -> Encoded:
-        """Encode a recording of at least one frame."""
+        """Encode a recording of at least one frame. Plain silence at its ends is not encoded."""
         mel = log_mel(samples)
-        names = [name if name == "vectors" else f"{lang}.{name}" for name in OUTPUTS]
-        steps = -(-len(mel) // STEP)
-        whole: list[np.ndarray] = []
-        for seen, kept in windows(len(mel)):
-            outputs = self._session.run(names, {"mel": encoder_input(mel[seen])[None]})
-            first, last = kept.start // STEP, -(-kept.stop // STEP)
-            outputs = [output.reshape(outputs[-1].shape[1], -1) for output in outputs]
-            whole = whole or [np.empty((steps, part.shape[1]), np.float32) for part in outputs]
-            for into, part in zip(whole, outputs, strict=True):
-                into[first:last] = part[first - seen.start // STEP :][: last - first]
-        by_frame, phones, stress, vectors = whole
-        states = by_frame.reshape(steps * STEP, -1)[: len(mel)]
         level = 10 * np.log10(np.exp(mel * np.float32(np.log(10))).sum(axis=1))
+        names = [name if name == "vectors" else f"{lang}.{name}" for name in OUTPUTS]
+        whole: list[np.ndarray] = []
+        for seen, kept in windows(*_sounding(level)):
+            outputs = self._session.run(names, {"mel": encoder_input(mel[seen])[None]})
+            whole = whole or _silence(outputs, -(-len(mel) // STEP))
+            first, last = kept.start // STEP, -(-kept.stop // STEP)
+            for into, output in zip(whole, outputs, strict=True):
+                rows = output.reshape(-1, *into.shape[1:])[first - seen.start // STEP :]
+                into[first:last] = rows[: last - first]
+        by_step, phones, stress, vectors = whole
+        states = by_step.reshape(-1, by_step.shape[2])[: len(mel)]
         scaled = states - _PRIOR_WEIGHT * self._log_priors[lang]
         return Encoded(scaled, states, phones, stress[:, 0], vectors, level)
+
+
+def _sounding(level: np.ndarray) -> tuple[int, int]:
+    """Frames from a little before the first sound to a little after the last.
+
+    A frame is no sound only if it is both near the noise floor and far below the peak.
+    """
+    floor = np.partition(level, len(level) // 10)[len(level) // 10]
+    sounds = np.flatnonzero(level >= min(floor + _ABOVE_FLOOR_DB, level.max() - _BELOW_PEAK_DB))
+    start = max(int(sounds[0]) - _SILENCE_KEPT, 0)
+    return start - start % STEP, min(int(sounds[-1]) + _SILENCE_KEPT, len(level))
+
+
+def _silence(like: Sequence[np.ndarray], steps: int) -> list[np.ndarray]:
+    """``OUTPUTS`` for each step of a silent recording."""
+    states, phones, stress, vectors = (output.shape[2] for output in like)
+    shapes = [(STEP, states), (phones,), (stress,), (vectors,)]
+    arrays = [np.zeros((steps, *shape), np.float32) for shape in shapes]
+    arrays[0][..., SILENCE + 1 :] = arrays[1][..., BLANK + 1 :] = _UNHEARD
+    return arrays

@@ -80,7 +80,9 @@ def gather(
     stress = tuple(prominence(word, odds[word_of == index]) for index, word in enumerate(words))
     margins = np.array([(1, np.tanh(s.margin / 5)) if s else (0, 0) for s in stress])[word_of]
     prosody, overall = _prosody(spans, encoded.level, f0)
-    measures = np.column_stack([_choices(words), _timing(spans), prosody, np.tanh(odds / 4), margins])
+    measures = np.column_stack(
+        [_choices(words), _timing(spans), prosody, np.tanh(odds / 4), margins]
+    )
     return Evidence(
         expected,
         word_of,
@@ -150,7 +152,9 @@ def _timing(spans: np.ndarray) -> np.ndarray:
     return np.column_stack([lengths, lengths - lengths.mean(), gaps[:-1], gaps[1:]])
 
 
-def _prosody(spans: np.ndarray, level: np.ndarray, f0: np.ndarray) -> tuple[np.ndarray, list[float]]:
+def _prosody(
+    spans: np.ndarray, level: np.ndarray, f0: np.ndarray
+) -> tuple[np.ndarray, list[float]]:
     """Each phone's level, voicing, pitch and pitch slope; the passage's range and fall of pitch."""
     stretch = slice(spans[0, 0], spans[-1, 1])
     voiced = np.flatnonzero(~np.isnan(f0[stretch]))

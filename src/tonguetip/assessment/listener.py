@@ -59,7 +59,11 @@ class Listener:
         """Time the words and phones of audio at ``SAMPLE_RATE``."""
         heard = self._hear(audio, prompt)
         words = tuple(
-            Word(*_heading(a, prompt), tuple(Phone(*_timed(s)) for s in a.sounds), _guessed(a, prompt))
+            Word(
+                *_heading(a, prompt),
+                tuple(Phone(*_timed(s)) for s in a.sounds),
+                _guessed(a, prompt),
+            )
             for a in heard.attempts
         )
         return Alignment(heard.status, prompt.lang, round(audio.duration, 4), words)
@@ -101,7 +105,9 @@ class Listener:
     def _judged(self, passage: _Passage, prompt: Prompt) -> Iterator[AssessedWord]:
         evidence, opinion = passage.evidence, passage.opinion
         sounds = [sound for word in passage.attempts if word.is_judged for sound in word.sounds]
-        phones = judge_phones(sounds, evidence, opinion, self.model.states(prompt.lang), prompt.lang)
+        phones = judge_phones(
+            sounds, evidence, opinion, self.model.states(prompt.lang), prompt.lang
+        )
         first, stresses = 0, iter(evidence.stress)
         for word in passage.attempts:
             if not word.is_judged:
@@ -155,7 +161,9 @@ def _unjudged(attempt: Attempt, prompt: Prompt, *, score: int | None) -> Assesse
     return AssessedWord(*_heading(attempt, prompt), phones, _guessed(attempt, prompt), score)
 
 
-def _heading(attempt: Attempt, prompt: Prompt) -> tuple[str, WordStatus, float | None, float | None]:
+def _heading(
+    attempt: Attempt, prompt: Prompt
+) -> tuple[str, WordStatus, float | None, float | None]:
     text = "" if attempt.index is None else prompt.words[attempt.index].text
     return text, attempt.status, _timed(attempt.sounds[0])[1], _timed(attempt.sounds[-1])[2]
 

@@ -76,7 +76,10 @@ def follow(
     visits = graph.visits(path.nodes)
     attempts = [word for run in _words(visits) if (word := _attempt(run, graph))]
     extras = [
-        [Sound(phone, start + a, start + b) for phone, a, b in free_phones(log_likelihoods[start:end], states)]
+        [
+            Sound(phone, start + a, start + b)
+            for phone, a, b in free_phones(log_likelihoods[start:end], states)
+        ]
         for start, end in _extra_stretches(visits)
     ]
     return _with_omitted(_with_extras(attempts, extras, language), prompt)

@@ -24,7 +24,11 @@ def prominence(word: Attempt, log_odds: np.ndarray) -> Prominence | None:
     """
     found = []
     for pattern in word.stresses:
-        syllables = [(level, odds) for level, odds in zip(pattern, log_odds, strict=True) if level is not None]
+        syllables = [
+            (level, odds)
+            for level, odds in zip(pattern, log_odds, strict=True)
+            if level is not None
+        ]
         primary, weak = (
             [(float(odds), n) for n, (level, odds) in enumerate(syllables, 1) if level == wanted]
             for wanted in (1, 0)

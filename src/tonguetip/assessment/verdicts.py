@@ -64,7 +64,9 @@ def judge_stress(found: Prominence | None, wrong: float) -> Stress | None:
     if found is None:
         return None
     if found.margin <= 0:
-        return Stress(found.expected, found.expected, percent(1 - min(wrong, ACCEPT_BELOW)), "accept")
+        return Stress(
+            found.expected, found.expected, percent(1 - min(wrong, ACCEPT_BELOW)), "accept"
+        )
     said = verdict(wrong)
     heard = found.expected if said == "accept" else found.rival
     return Stress(found.expected, heard, percent(1 - wrong), said)

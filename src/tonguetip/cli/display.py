@@ -66,6 +66,9 @@ def _notes(word: AssessedWord) -> Iterator[str]:
             yield _marked("reject", f"{visible(phone.phone)} {_difference(phone)}")
             if phone.advice:
                 yield f"  {visible(phone.advice)}"
+        elif phone.verdict == "repeat" and word.status != "omitted" and phone.heard != phone.phone:
+            doubt = f"{phone.phone} may have been {phone.heard or 'dropped'}"
+            yield _marked("repeat", visible(doubt))
     if word.insertions:
         yield f"+ added: {_symbols(word.insertions)}"
     if (stress := word.stress) and stress.verdict != "accept":

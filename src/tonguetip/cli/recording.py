@@ -11,6 +11,7 @@ from typing import IO, Annotated, Literal
 import typer
 
 import tonguetip
+from tonguetip.cli.options import JsonOption, ModelOption
 from tonguetip.cli.terminal import NOT_JUDGED, progress_display, show, tell, visible
 from tonguetip.errors import Error
 from tonguetip.results import Alignment, Assessment
@@ -32,7 +33,6 @@ _TextFileOption = Annotated[
 _LangOption = Annotated[
     str | None, typer.Option(metavar="CODE", help="The language; by default, the text's script's.")
 ]
-_JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 _OutputOption = Annotated[
     Path | None,
     typer.Option(
@@ -44,9 +44,6 @@ _OutputOption = Annotated[
 ]
 _LexiconOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Pronunciations that replace the dictionary's.")
-]
-_ModelOption = Annotated[
-    Path | None, typer.Option(metavar="PATH", help="A model to use in place of the default.")
 ]
 _FormatOption = Annotated[
     _Format | None,
@@ -78,10 +75,10 @@ def _command(task: Literal["assess", "align"], summary: str) -> Callable[..., No
         text: _TextArgument = None,
         text_file: _TextFileOption = None,
         lang: _LangOption = None,
-        json: _JsonOption = False,
+        json: JsonOption = False,
         output: _OutputOption = None,
         lexicon: _LexiconOption = None,
-        model: _ModelOption = None,
+        model: ModelOption = None,
         format: _FormatOption = None,
         jobs: _JobsOption = None,
     ) -> None:

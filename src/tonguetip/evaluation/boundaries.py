@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
-import numpy as np
-
-from tonguetip.audio import Audio
 from tonguetip.evaluation.figures import Align, Figure, mean, share
 from tonguetip.formats import TimedUtterance
 from tonguetip.phonetics import inventory
@@ -15,8 +12,8 @@ from tonguetip.segments import SAMPLE_RATE, Segment
 _NOT_PHONES = {"h#", "pau", "epi", "q"}
 _RELEASES = {"bcl": "b", "dcl": "d jh", "gcl": "g", "pcl": "p", "tcl": "t ch", "kcl": "k"}
 _ALLOPHONES = {
-    **{"ax": "ah", "ax-h": "ah", "axr": "er", "ix": "ih", "ux": "uw", "hv": "hh", "dx": "t"},
-    **{"el": "l", "em": "m", "en": "n", "nx": "n", "eng": "ng"},
+    "ax": "ah", "ax-h": "ah", "axr": "er", "ix": "ih", "ux": "uw", "hv": "hh", "dx": "t",
+    "el": "l", "em": "m", "en": "n", "nx": "n", "eng": "ng",
 }
 _UNSTRESSED = {"ə": "ʌ", "ɚ": "ɝ"}
 _CLOSE = 20.0
@@ -28,7 +25,9 @@ def boundary_figures(utterances: Iterable[TimedUtterance], align: Align) -> list
     phones: list[float] = []
     expected = 0
     for timed in utterances:
-        result = align(timed.utterance.read(rate=SAMPLE_RATE), " ".join(w.label for w in timed.words))
+        result = align(
+            timed.utterance.read(rate=SAMPLE_RATE), " ".join(w.label for w in timed.words)
+        )
         spoken = [word for word in result.words if word.status == "spoken"]
         words += _errors(_segments((word.text, word) for word in spoken), timed.words)
         found = _segments((p.phone, p) for word in spoken for p in word.phones)
@@ -41,15 +40,6 @@ def boundary_figures(utterances: Iterable[TimedUtterance], align: Align) -> list
         mean("mean phone boundary error", phones, "ms"),
         share("phone boundaries within 20 ms", (error <= _CLOSE for error in phones)),
     ]
-
-
-def is_damaged(audio: Audio) -> bool:
-    """Whether some neighbouring samples lie over half of the whole range apart, as speech's do not.
-
-    Copies of TIMIT that went through a conversion of line endings have lost bytes, after which
-    they are full-scale noise.
-    """
-    return bool((np.abs(np.diff(audio.samples)) > 1).any())
 
 
 def fold_timit(phones: Sequence[Segment]) -> list[Segment]:

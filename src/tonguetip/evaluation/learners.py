@@ -11,7 +11,12 @@ _Judged = Sequence[tuple[ScoredUtterance, Assessment]]
 _ADULT_AGE = 18
 _RIGHT_FROM = 1.5
 _WRONG_BELOW = 0.5
-_SENTENCE_SCORES = {"total": "total", "accuracy": "accuracy", "fluency": "fluency", "prosody": "prosodic"}
+_SENTENCE_SCORES = {
+    "total": "total",
+    "accuracy": "accuracy",
+    "fluency": "fluency",
+    "prosody": "prosodic",
+}
 
 
 def learner_figures(utterances: Iterable[ScoredUtterance], assess: Assess) -> list[Figure]:
@@ -30,9 +35,14 @@ def learner_figures(utterances: Iterable[ScoredUtterance], assess: Assess) -> li
         _sentence("sentence total, from the text alone", plain, "total"),
         *(_sentence(f"sentence {name}", fixed, name) for name in list(_SENTENCE_SCORES)[1:]),
         correlation("word score", [(w.score or 0, truth.total) for truth, w in _words(fixed)]),
-        correlation("word stress", [(w.stress.score if w.stress else 100, t.stress) for t, w in _words(plain)]),
+        correlation(
+            "word stress",
+            [(w.stress.score if w.stress else 100, t.stress) for t, w in _words(plain)],
+        ),
         share("recordings not ok, from the text alone", (r.status != "ok" for _, r in plain)),
-        share("words omitted, from the text alone", (w.status == "omitted" for _, w in _words(plain))),
+        share(
+            "words omitted, from the text alone", (w.status == "omitted" for _, w in _words(plain))
+        ),
         *_verdicts(fixed),
         *_groups(fixed),
     ]
@@ -51,7 +61,9 @@ def _phones(judged: _Judged) -> Iterator[tuple[float, AssessedPhone]]:
 
 def _sentence(name: str, judged: _Judged, score: str) -> Figure:
     theirs = _SENTENCE_SCORES[score]
-    return correlation(name, [(getattr(r.scores, score) or 0, getattr(s, theirs)) for s, r in judged])
+    return correlation(
+        name, [(getattr(r.scores, score) or 0, getattr(s, theirs)) for s, r in judged]
+    )
 
 
 def _headline(group: str, judged: _Judged) -> Iterator[Figure]:
@@ -65,9 +77,13 @@ def _verdicts(judged: _Judged) -> Iterator[Figure]:
     wrong = [phone.verdict for truth, phone in phones if truth < _WRONG_BELOW]
     for kind, verdicts in (("right", right), ("wrong", wrong)):
         for verdict in ("reject", "accept"):
-            yield share(f"phones {kind} to the experts: {verdict}ed", (v == verdict for v in verdicts))
+            yield share(
+                f"phones {kind} to the experts: {verdict}ed", (v == verdict for v in verdicts)
+            )
     rejected = [truth for truth, phone in phones if phone.verdict == "reject"]
-    yield share("rejected phones that were right to the experts", (t >= _RIGHT_FROM for t in rejected))
+    yield share(
+        "rejected phones that were right to the experts", (t >= _RIGHT_FROM for t in rejected)
+    )
 
 
 def _groups(judged: _Judged) -> Iterator[Figure]:

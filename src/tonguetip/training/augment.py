@@ -48,7 +48,9 @@ class Augmenter:
         """Noise of unit variance: a real one, or hiss of some colour."""
         if self._chance(0.3):
             slope = np.linspace(0.01, 1, length // 2 + 1, dtype=np.float32) ** -self.rng.random()
-            noise = fft.irfft(fft.rfft(self.rng.standard_normal(length, np.float32)) * slope, length)
+            noise = fft.irfft(
+                fft.rfft(self.rng.standard_normal(length, np.float32)) * slope, length
+            )
         else:
             source = self._noises[self.rng.integers(len(self._noises))]
             noise = np.resize(source[self.rng.integers(len(source) // 2) :], length)

@@ -16,7 +16,7 @@ IGNORED = -1
 _BATCH_FRAMES = 3600
 # Few shapes, since a processor's kernels are compiled for each.
 _LENGTHS = STEP * np.geomspace(10, WINDOW_FRAMES // STEP, 32).round()
-_MOST_DOUBTFUL_SHARE = 0.25
+_MOST_DOUBTFUL_SHARE = 0.33
 _NO_SPEECH_SHARE = 0.015
 
 
@@ -84,13 +84,17 @@ def _cut(source: Labelled, rng: np.random.Generator) -> Iterator[Piece]:
     before, after = np.append(0, ends[:-1]), np.append(starts[1:], len(source.states))
     word = 0
     while word < len(starts):
-        wanted = rng.uniform(20, 150) if rng.random() < 0.2 else rng.uniform(200, WINDOW_FRAMES - 150)
+        wanted = (
+            rng.uniform(20, 150) if rng.random() < 0.2 else rng.uniform(200, WINDOW_FRAMES - 150)
+        )
         last = max(word, int(np.searchsorted(ends, starts[word] + wanted)) - 1)
         start = max(before[word], starts[word] - int(rng.exponential(35)))
         end = min(after[last], ends[last] + int(rng.exponential(35)))
         length = (end - start) * np.exp(rng.normal(-0.04, 0.12))
         if _LENGTHS[0] <= length <= 1.2 * _LENGTHS[-1]:
-            yield Piece(source, int(start), int(end), int(_LENGTHS[abs(_LENGTHS - length).argmin()]))
+            yield Piece(
+                source, int(start), int(end), int(_LENGTHS[abs(_LENGTHS - length).argmin()])
+            )
         word = last + 1
 
 
@@ -99,8 +103,15 @@ def _render(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     rng, length = augmenter.rng, piece.length
     if rng.random() < _NO_SPEECH_SHARE:
-        mel = encoder_input(log_mel(augmenter.apply(augmenter.noise((length + 20) * HOP * 2), 1)[0]))
-        return mel[:length], np.full(length, SILENCE), np.full(length, IGNORED), np.zeros(0, PHONE_LABEL)
+        mel = encoder_input(
+            log_mel(augmenter.apply(augmenter.noise((length + 20) * HOP * 2), 1)[0])
+        )
+        return (
+            mel[:length],
+            np.full(length, SILENCE),
+            np.full(length, IGNORED),
+            np.zeros(0, PHONE_LABEL),
+        )
     samples = piece.source.recording.samples[piece.start * HOP : piece.end * HOP]
     native = piece.source.recording.scores is None
     speed = rng.uniform(1.1, 1.35) if native and rng.random() < 0.2 else rng.uniform(0.88, 1.12)
@@ -146,7 +157,10 @@ def _swap_phones(
         if alike.any():
             donors[index] = rng.choice(np.flatnonzero(alike))
             donor = phones[donors[index]]
-            stretches += [np.arange(done, phones["start"][index]), np.arange(donor["start"], donor["end"])]
+            stretches += [
+                np.arange(done, phones["start"][index]),
+                np.arange(donor["start"], donor["end"]),
+            ]
             done = phones["end"][index]
     return np.concatenate([*stretches, np.arange(done, frames)]), phones[donors]
 

@@ -79,7 +79,9 @@ def ctc_loss(logits: Tensor, phones: Sequence[np.ndarray]) -> Tensor:
     others = any_phone - functional.pad(posteriors[..., 1:], (1, 0))
     columns = torch.cat([log_posteriors, (others.clamp(min=0) + 1e-6).log()], dim=-1)
     rows = np.concatenate(phones)
-    targets = rows["number"] * (rows["trust"] != Trust.UNSURE) + classes * (rows["trust"] != Trust.RIGHT)
+    targets = rows["number"] * (rows["trust"] != Trust.UNSURE) + classes * (
+        rows["trust"] != Trust.RIGHT
+    )
     losses = functional.ctc_loss(
         columns.transpose(0, 1),
         torch.from_numpy(targets.astype(np.int64)).to(logits.device),

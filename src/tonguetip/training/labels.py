@@ -5,14 +5,17 @@ from enum import IntEnum
 
 import numpy as np
 
+from tonguetip.acoustics.neural import NeuralModel
 from tonguetip.acoustics.prompt_graph import PromptGraph, Slot
 from tonguetip.acoustics.states import PER_PHONE, SILENCE, States
+from tonguetip.assessment.alternatives import alternatives
 from tonguetip.phonetics import inventory
 from tonguetip.search import viterbi
 from tonguetip.segments import HOP
 from tonguetip.text import Prompt
 
 _BEAM = 60.0
+_PLAINLY_OTHER = 3.0
 _FADED = 0.01
 _RIGHT_FROM = 1.5
 _WRONG_BELOW = 0.7
@@ -73,7 +76,11 @@ def tightened(labelled: Labelled) -> Labelled:
 
     An HMM counts breath, echo and a stop's silent closure to the phone; a phonetician does not.
     """
-    states, phones, samples = labelled.states.copy(), labelled.phones.copy(), labelled.recording.samples
+    states, phones, samples = (
+        labelled.states.copy(),
+        labelled.phones.copy(),
+        labelled.recording.samples,
+    )
     emphasised = np.append(samples[:1], samples[1:] - 0.9 * samples[:-1])[: len(states) * HOP]
     power = np.square(emphasised).reshape(-1, HOP).mean(axis=1)
     silent = np.concatenate([[True], states == SILENCE, [True]])
@@ -86,9 +93,27 @@ def tightened(labelled: Labelled) -> Labelled:
         kept = states[first:last].copy()
         states[start:end] = SILENCE
         whole = np.isin(stages, kept).all()
-        states[first:last] = kept if whole else stages[np.arange(len(kept)) * PER_PHONE // len(kept)]
+        states[first:last] = (
+            kept if whole else stages[np.arange(len(kept)) * PER_PHONE // len(kept)]
+        )
         phones["start"][index], phones["end"][index] = first, last
     return Labelled(labelled.recording, states, phones)
+
+
+def doubted(labelled: Labelled, native_ear: NeuralModel) -> Labelled:
+    """A learner's labels, unsure wherever a model of native speech plainly hears a typical error.
+
+    Experts pass most accent errors, such as s for θ; taught as right, they could not be heard.
+    """
+    lang, phones = labelled.recording.prompt.lang, labelled.phones.copy()
+    states = native_ear.states(lang)
+    encoded = native_ear.listen(labelled.recording.samples, lang)
+    rows = alternatives(encoded.phones, phones["number"].tolist())
+    for index, (number, row) in enumerate(zip(phones["number"], rows, strict=True)):
+        errors = [states.number(p) for p in inventory(lang).confusions(states.phone(number))]
+        if row[errors].max() - row[number] > _PLAINLY_OTHER:
+            phones["trust"][index] = max(phones["trust"][index], Trust.UNSURE)
+    return Labelled(labelled.recording, labelled.states, phones)
 
 
 def _describe(slot: Slot, recording: Recording, states: States) -> tuple[int, bool, int, Trust]:

@@ -45,7 +45,9 @@ def lessons(
         raise ValueError(f"the tokens of '{script.text}' are not its words")
     for passage in passages(follow(prompt, encoded.log_likelihoods, states)):
         evidence = gather(passage, encoded, f0, states)
-        words = [(w, script.tokens[w.index]) for w in passage if w.is_judged and w.index is not None]
+        words = [
+            (w, script.tokens[w.index]) for w in passage if w.is_judged and w.index is not None
+        ]
         yield Lesson(
             speaker,
             script.kind,
@@ -63,7 +65,9 @@ def _targets(word: Attempt, token: Token) -> np.ndarray:
     if token.text == token.word:
         places = correspondence(phones, token.said.phones)
         lacking = 1.0 if scores.min() >= 0.9 else nan
-        scores = np.array([scores[places[i]] if i in places else lacking for i in range(len(phones))])
+        scores = np.array(
+            [scores[places[i]] if i in places else lacking for i in range(len(phones))]
+        )
     wrong = np.clip((_RIGHT_FROM - scores) / (_RIGHT_FROM - _WRONG_BELOW), 0, 1)
     whole = np.tile([token.word_score, token.wrong_stress], (len(phones), 1))
     targets = np.column_stack([scores, wrong, whole])

@@ -33,7 +33,9 @@ class ScorerNetwork(nn.Module):
         self.whole = _perceptron(_WIDTH + _SUMMARIES + len(like.passage), _WIDTH // 2)
         self.phone_head = _perceptron(2 * _WIDTH + _SUMMARIES, 2)
         self.word_head = _perceptron(_WIDTH + _WIDTH // 2 + 4, 2)
-        self.passage_head = _perceptron(_WIDTH // 2 + len(like.passage) + 4, len(SENTENCE_SCORES) + 1)
+        self.passage_head = _perceptron(
+            _WIDTH // 2 + len(like.passage) + 4, len(SENTENCE_SCORES) + 1
+        )
         self.dropout = nn.Dropout(0.1)
 
     def forward(

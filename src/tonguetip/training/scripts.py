@@ -10,9 +10,10 @@ from math import nan
 
 import numpy as np
 
+from tonguetip.assessment.reading import Attempt
 from tonguetip.formats import ScoredUtterance, ScoredWord
 from tonguetip.phonetics import inventory
-from tonguetip.text import Pronunciation
+from tonguetip.text import Prompt, Pronunciation
 from tonguetip.training.learners import as_spoken
 
 _WELL_SAID = 0.9
@@ -52,10 +53,14 @@ class Script:
         return " ".join(token.text for token in self.tokens)
 
 
-def native_script(words: Sequence[tuple[str, Pronunciation]]) -> Script:
-    """A native reading, in which everything is right."""
-    tokens = tuple(Token(word, word, said, (1.0,) * len(said.phones)) for word, said in words)
-    return Script("plain", tokens, (1.0,) * 4)
+def native_script(words: Sequence[Attempt], prompt: Prompt) -> Script:
+    """A native reading of some of the prompt's words, in which everything is right."""
+    tokens = []
+    for word in words:
+        text = prompt.words[word.index or 0].text
+        said = Pronunciation(*zip(*((s.phone, s.stress) for s in word.sounds), strict=True))
+        tokens.append(Token(text, text, said, (1.0,) * len(said.phones)))
+    return Script("plain", tuple(tokens), (1.0,) * 4)
 
 
 def learner_script(scored: ScoredUtterance) -> Script:
@@ -73,11 +78,11 @@ def with_corpus_phones(script: Script, scored: ScoredUtterance, *, stress: bool)
     return replace(script, kind="corpus" if stress else "stressless", tokens=tuple(tokens))
 
 
-def with_errors(script: Script, rng: np.random.Generator) -> Script:
-    """The script with an error planted in about one of five well-spoken words."""
+def with_errors(script: Script, rng: np.random.Generator, *, rate: float = 0.1) -> Script:
+    """The script with an error planted in one well-spoken word, and in that share of the rest."""
     tokens = list(script.tokens)
     good = [i for i, token in enumerate(tokens) if min(token.scores) >= _WELL_SAID]
-    for index in rng.permutation(good)[: 1 + rng.binomial(len(good), 0.1)]:
+    for index in rng.permutation(good)[: 1 + rng.binomial(len(good), rate)]:
         tokens[index] = _planted(tokens[index], rng)
     scores = np.concatenate([token.scores for token in tokens])
     loss = _SENTENCE_LOSS * np.mean(scores == _PLANTED_SCORE)
@@ -128,7 +133,9 @@ def _planted(token: Token, rng: np.random.Generator) -> Token:
         replaced, heard = 1, phone
         pool = [p for p in english.phones if english.is_vowel(p) == english.is_vowel(phone)]
         if kind < 0.8:
-            pool = [p for p in pool if phone in english.confusions(p) or p in english.confusions(phone)]
+            pool = [
+                p for p in pool if phone in english.confusions(p) or p in english.confusions(phone)
+            ]
     way = said.spliced(at, at + replaced, str(rng.choice(pool)))
     if rng.random() < 0.4:
         way = Pronunciation(way.phones, (None,) * len(way.phones))
