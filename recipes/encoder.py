@@ -5,7 +5,7 @@ skipped when that exists, so a stopped run resumes. The result is WORK/encoder.o
 
 1. A flat-start GMM-HMM aligns all the speech.
 2. Whisper's encoder learns those labels on the native speech.
-3. It aligns the speech again, together with the GMM-HMM, which keeps the boundaries from drifting.
+3. It aligns the speech again, and is pruned.
 4. Two copies go on, each with half of the learners. The scorer is fitted to what each copy makes
    of the half that it never heard.
 5. The default model is the mean of the two copies' weights.
@@ -29,16 +29,20 @@ from tonguetip.acoustics.states import States
 from tonguetip.audio.features import mfcc
 from tonguetip.phonetics import inventory
 from tonguetip.store import load_arrays, save_arrays
-from tonguetip.training.checkpoint import load_checkpoint
+from tonguetip.training.batches import make_batch, plan_epoch
+from tonguetip.training.checkpoint import load_checkpoint, save_checkpoint
 from tonguetip.training.encoder import fine_tune
 from tonguetip.training.export import export_encoder
 from tonguetip.training.labels import PHONE_LABEL, Labelled, Recording, doubted, label, tightened
 from tonguetip.training.network import Network, from_whisper
+from tonguetip.training.pruning import prune
 
 STATES = States(inventory("en").phones)
 NATIVE_EPOCHS = 3
-FOLD_EPOCHS = 8
+FOLD_EPOCHS = 7
 LEARNER_REPEATS = 2
+UNITS = 768
+PRUNING_BATCHES = 12
 
 
 def train_hmm(speech: Speech, path: Path) -> HmmModel:
@@ -54,17 +58,17 @@ def train_hmm(speech: Speech, path: Path) -> HmmModel:
     return HmmModel.load(path)
 
 
-def align(speech: Speech, listen: Callable[[np.ndarray], np.ndarray], path: Path) -> list[Labelled]:
-    if not path.exists():
-        arrays = {}
-        for recording in (r for r in speech.natives + speech.learners if _trains(speech, r)):
-            if found := label(recording, listen(recording.samples), STATES):
-                arrays[f"{recording.name}/states"] = found.states
-                arrays[f"{recording.name}/phones"] = found.phones.view(np.int32)
-            else:
-                logging.warning("%s is too short for its text", recording.name)
-        save_arrays(path, "labels", {}, arrays)
-    return read_labels(speech, path)
+def align(speech: Speech, labeller: Callable[[Recording], Labelled | None], path: Path) -> None:
+    if path.exists():
+        return
+    arrays = {}
+    for recording in (r for r in speech.natives + speech.learners if _trains(speech, r)):
+        if found := labeller(recording):
+            arrays[f"{recording.name}/states"] = found.states
+            arrays[f"{recording.name}/phones"] = found.phones.view(np.int32)
+        else:
+            logging.warning("%s is too short for its text", recording.name)
+    save_arrays(path, "labels", {}, arrays)
 
 
 def read_labels(speech: Speech, path: Path) -> list[Labelled]:
@@ -83,20 +87,44 @@ def new_network(checkpoint: Path) -> Network:
     return network
 
 
+def pruned_network(checkpoint: Path) -> Network:
+    network = Network(width=512, layers=4, units=UNITS, languages=("en",))
+    load_checkpoint(checkpoint, network)
+    return network
+
+
 def export(network: Network, labels: list[Labelled], path: Path) -> None:
     counts = np.bincount(np.concatenate([x.states for x in labels]), minlength=STATES.count)
     export_encoder(network, {"en": counts}, path)
 
 
-def train_natives(labels: list[Labelled], data: Path, work: Path) -> NeuralModel:
-    if not (work / "natives.onnx").exists():
-        checkpoint = work / "natives.safetensors"
-        network = new_network(checkpoint)
-        natives = [x for x in labels if x.recording.scores is None]
-        settings = {"epochs": NATIVE_EPOCHS, "learning_rate": 5e-4, "final_share": 0.4}
-        fine_tune(network, natives, read_augmenter(data), checkpoint, **settings)
-        export(network, natives, work / "natives.onnx")
-    return NeuralModel(work / "natives.onnx")
+def train_natives(speech: Speech, data: Path, work: Path) -> None:
+    if (work / "natives.onnx").exists():
+        return
+    hmm = train_hmm(speech, work / "hmm.safetensors")
+    path, checkpoint = work / "first-labels.safetensors", work / "natives.safetensors"
+    align(speech, lambda r: label(r, hmm.listen(r.samples, "en").log_likelihoods, STATES), path)
+    natives = [x for x in read_labels(speech, path) if x.recording.scores is None]
+    network = new_network(checkpoint)
+    settings = {"epochs": NATIVE_EPOCHS, "learning_rate": 5e-4, "final_share": 0.4}
+    fine_tune(network, natives, read_augmenter(data), checkpoint, **settings)
+    export(network, natives, work / "natives.onnx")
+
+
+def relabel(recording: Recording, native_ear: NeuralModel) -> Labelled | None:
+    encoded = native_ear.listen(recording.samples, "en")
+    if not (found := label(recording, encoded.log_likelihoods, STATES)):
+        return None
+    return doubted(tightened(found), encoded, STATES) if recording.scores else tightened(found)
+
+
+def prune_natives(labels: list[Labelled], data: Path, work: Path) -> None:
+    if (work / "pruned.safetensors").exists():
+        return
+    network, augmenter = new_network(work / "natives.safetensors"), read_augmenter(data)
+    sample = plan_epoch(labels, augmenter.rng)[:PRUNING_BATCHES]
+    prune(network, [torch.from_numpy(make_batch(p, augmenter).mel) for p in sample], UNITS)
+    save_checkpoint(work / "pruned.safetensors", network)
 
 
 def train_fold(fold: int, data: Path, work: Path, threads: int) -> None:
@@ -104,18 +132,20 @@ def train_fold(fold: int, data: Path, work: Path, threads: int) -> None:
     torch.set_num_threads(threads)
     speech = read_speech(data)
     labels = read_labels(speech, work / "second-labels.safetensors")
-    heard = [tightened(x) for x in labels if speech.held_out[x.recording.speaker] != fold]
-    native_ear = NeuralModel(work / "natives.onnx")
-    learners = [doubted(x, native_ear) for x in heard if x.recording.scores]
-    heard = [x for x in heard if not x.recording.scores] + LEARNER_REPEATS * learners
-    network = new_network(work / "natives.safetensors")
+    heard = [
+        labelled
+        for labelled in labels
+        if speech.held_out[labelled.recording.speaker] != fold
+        for _ in range(LEARNER_REPEATS if labelled.recording.scores else 1)
+    ]
+    network = pruned_network(work / "pruned.safetensors")
     settings = {"epochs": FOLD_EPOCHS, "learning_rate": 3e-4, "seed": 1 + fold}
     fine_tune(network, heard, read_augmenter(data), work / f"fold{fold}.safetensors", **settings)
     export(network, labels, work / f"fold{fold}.onnx")
 
 
 def average_folds(work: Path) -> Network:
-    first, second = (new_network(work / f"fold{fold}.safetensors") for fold in FOLDS)
+    first, second = (pruned_network(work / f"fold{fold}.safetensors") for fold in FOLDS)
     theirs = second.state_dict()
     first.load_state_dict({k: (ours + theirs[k]) / 2 for k, ours in first.state_dict().items()})
     return first
@@ -124,17 +154,11 @@ def average_folds(work: Path) -> Network:
 def main(data: Path, work: Path) -> None:
     _show_progress()
     speech = read_speech(data)
-    hmm = train_hmm(speech, work / "hmm.safetensors")
-
-    def by_hmm(samples: np.ndarray) -> np.ndarray:
-        return hmm.listen(samples, "en").log_likelihoods
-
-    neural = train_natives(align(speech, by_hmm, work / "first-labels.safetensors"), data, work)
-
-    def by_both(samples: np.ndarray) -> np.ndarray:
-        return by_hmm(samples) + 0.5 * neural.listen(samples, "en").log_likelihoods
-
-    labels = align(speech, by_both, work / "second-labels.safetensors")
+    train_natives(speech, data, work)
+    native_ear = NeuralModel(work / "natives.onnx")
+    align(speech, lambda r: relabel(r, native_ear), work / "second-labels.safetensors")
+    labels = read_labels(speech, work / "second-labels.safetensors")
+    prune_natives(labels, data, work)
     threads = max(1, torch.get_num_threads() // len(FOLDS))
     with multiprocessing.get_context("spawn").Pool(len(FOLDS)) as pool:
         pool.starmap(train_fold, [(fold, data, work, threads) for fold in FOLDS])

@@ -10,11 +10,14 @@ _KIND = "checkpoint"
 
 
 def save_checkpoint(
-    path: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer, step: int
+    path: Path,
+    network: torch.nn.Module,
+    optimizer: torch.optim.Optimizer | None = None,
+    step: int = 0,
 ) -> None:
     """Store all that training needs to go on from ``step``."""
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
-    for index, state in optimizer.state_dict()["state"].items():
+    for index, state in optimizer.state_dict()["state"].items() if optimizer else ():
         tensors |= {f"{index}/{name}": value for name, value in state.items()}
     save_arrays(path, _KIND, {"step": step}, {k: v.cpu().numpy() for k, v in tensors.items()})
 

@@ -99,7 +99,7 @@ def ctc_loss(logits: Tensor, phones: Sequence[np.ndarray]) -> Tensor:
 def _learn(
     network: Network, optimizer: torch.optim.Optimizer, batch: Batch, device: torch.device
 ) -> list[float]:
-    with torch.autocast(device.type, torch.bfloat16):
+    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
         outputs = network(torch.from_numpy(batch.mel).to(device))
     states, phones, stress = (
         outputs[f"{batch.lang}.{name}"].float() for name in ("states", "phones", "stress")
@@ -120,6 +120,13 @@ def _learn(
     if math.isfinite(torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)):
         optimizer.step()
     return [loss.item() for loss in losses]
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware lacks it, bfloat16 is emulated, and slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _parameter_groups(network: Network) -> list[dict[str, object]]:

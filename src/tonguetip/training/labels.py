@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from tonguetip.acoustics.neural import NeuralModel
+from tonguetip.acoustics.neural import Encoded
 from tonguetip.acoustics.prompt_graph import PromptGraph, Slot
 from tonguetip.acoustics.states import PER_PHONE, SILENCE, States
 from tonguetip.assessment.alternatives import alternatives
@@ -100,15 +100,13 @@ def tightened(labelled: Labelled) -> Labelled:
     return Labelled(labelled.recording, states, phones)
 
 
-def doubted(labelled: Labelled, native_ear: NeuralModel) -> Labelled:
+def doubted(labelled: Labelled, native_ear: Encoded, states: States) -> Labelled:
     """A learner's labels, unsure wherever a model of native speech plainly hears a typical error.
 
     Experts pass most accent errors, such as s for θ; taught as right, they could not be heard.
     """
     lang, phones = labelled.recording.prompt.lang, labelled.phones.copy()
-    states = native_ear.states(lang)
-    encoded = native_ear.listen(labelled.recording.samples, lang)
-    rows = alternatives(encoded.phones, phones["number"].tolist())
+    rows = alternatives(native_ear.phones, phones["number"].tolist())
     for index, (number, row) in enumerate(zip(phones["number"], rows, strict=True)):
         errors = [states.number(p) for p in inventory(lang).confusions(states.phone(number))]
         if row[errors].max() - row[number] > _PLAINLY_OTHER:

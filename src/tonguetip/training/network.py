@@ -27,12 +27,12 @@ _RENAMED = {
 class Layer(nn.Module):
     """A pre-norm transformer layer."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, units: int) -> None:
         super().__init__()
         self.heads = width // _HEAD_SIZE
         self.attention_norm, self.feed_norm = nn.LayerNorm(width), nn.LayerNorm(width)
         self.attention_in, self.attention_out = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.feed_in, self.feed_out = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
+        self.feed_in, self.feed_out = nn.Linear(width, units), nn.Linear(units, width)
 
     def forward(self, x: Tensor) -> Tensor:
         """(batch, steps, width) to the same. On a CPU, plain products train faster than sdpa."""
@@ -55,14 +55,17 @@ class Heads(nn.Module):
 
 
 class Network(nn.Module):
-    """Takes mel frames (10 ms), works in steps of two frames, and returns to frames for the states."""
+    """Takes mel frames (10 ms), works in steps of two, and returns to frames for the states.
 
-    def __init__(self, width: int, layers: int, languages: tuple[str, ...]) -> None:
+    ``units`` is the size of the hidden feed-forward layers.
+    """
+
+    def __init__(self, *, width: int, layers: int, units: int, languages: tuple[str, ...]) -> None:
         super().__init__()
         self.conv1 = nn.Linear(3 * MEL_BANDS, width)
         self.conv2 = nn.Linear(3 * width, width)
         self.positions = nn.Buffer(torch.zeros(_POSITIONS, width))
-        self.layers = nn.ModuleList(Layer(width) for _ in range(layers))
+        self.layers = nn.ModuleList(Layer(width, units) for _ in range(layers))
         self.norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(0.1)
         self.to_frames, self.detail = nn.Linear(width, 2 * _DETAIL), nn.Linear(width, _DETAIL)
@@ -98,7 +101,8 @@ def from_whisper(name: str, *, layers: int, languages: tuple[str, ...]) -> Netwo
     local = Path(name) / "model.safetensors"
     weights = load_file(local if local.exists() else hf_hub_download(name, "model.safetensors"))
     encoder = {key.removeprefix("model.encoder."): value.float() for key, value in weights.items()}
-    network = Network(len(encoder["conv1.bias"]), layers, languages)
+    units, width = encoder["layers.0.fc1.weight"].shape
+    network = Network(width=width, layers=layers, units=units, languages=languages)
     network.load_state_dict({**network.state_dict(), **_converted(encoder, layers)})
     return network
 
