@@ -3,8 +3,8 @@
     python benchmarks/speed.py CORPUS [--utterances 300]
 
 Library: both sides are loaded and warm, and take turns on each recording. Ours starts from the file
-and the typed text; pocketsphinx is handed samples. A recording on which it fails counts for neither.
-The long input is the same recordings joined. The command line is timed as whole processes.
+and the typed text; pocketsphinx is handed samples. A recording on which it fails counts for
+neither. The long input is the same recordings joined. The command line is timed as whole processes.
 """
 
 import argparse

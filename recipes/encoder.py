@@ -39,7 +39,7 @@ from tonguetip.training.pruning import prune
 
 STATES = States(inventory("en").phones)
 NATIVE_EPOCHS = 3
-FOLD_EPOCHS = 7
+FOLD_EPOCHS = 6
 LEARNER_REPEATS = 2
 UNITS = 768
 PRUNING_BATCHES = 12
@@ -130,6 +130,7 @@ def prune_natives(labels: list[Labelled], data: Path, work: Path) -> None:
 def train_fold(fold: int, data: Path, work: Path, threads: int) -> None:
     _show_progress()
     torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
     speech = read_speech(data)
     labels = read_labels(speech, work / "second-labels.safetensors")
     heard = [

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hmmlearn.hmm import GaussianHMM
@@ -10,7 +12,7 @@ def random_graph(rng):
     """Alternative chains, optional arcs and a way back, between four junctions."""
     builder = GraphBuilder()
     junctions = [START] + [builder.junction() for _ in range(3)]
-    for source, target in zip(junctions, junctions[1:], strict=False):
+    for source, target in pairwise(junctions):
         for _ in range(rng.integers(1, 3)):
             builder.chain(
                 source, target, list(rng.integers(4, size=rng.integers(1, 3))), rng.normal()

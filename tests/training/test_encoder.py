@@ -16,7 +16,7 @@ from tonguetip.training.network import Network
 
 def small_network():
     torch.manual_seed(0)
-    network = Network(64, 1, ("en",))
+    network = Network(width=64, layers=1, units=128, languages=("en",))
     network.dropout.p = 0
     return network
 
@@ -65,7 +65,8 @@ def test_frame_labels_and_phone_labels_agree_in_every_batch(labelled, augmenter,
 
 
 def test_a_learners_errors_are_not_taught(labelled, model, augmenter):
-    marked = doubted(labelled["mispronounced"], model)
+    learner = labelled["mispronounced"]
+    marked = doubted(learner, model.listen(learner.recording.samples, "en"), model.states("en"))
     unsure = marked.phones["number"][marked.phones["trust"] == Trust.UNSURE]
     assert [model.states("en").phone(number) for number in unsure] == ["θ", "v"]
     taught = np.concatenate(

@@ -1,4 +1,4 @@
-"""One mixture of diagonal Gaussians per state: likelihoods, statistics, re-estimation, splitting."""
+"""A mixture of diagonal Gaussians per state: likelihoods, statistics, re-estimation, splitting."""
 
 import math
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ class Mixtures:
         states: np.ndarray,
         occupancy: np.ndarray,
     ) -> None:
-        """Add that the frame ``frames[i]`` was in ``states[i]`` with probability ``occupancy[i]``."""
+        """Add that ``frames[i]`` was in ``states[i]`` with probability ``occupancy[i]``."""
         coefficients = self._coefficients.reshape(*self.weights.shape[::-1], -1)
         _accumulate(
             coefficients, features, frames, states, occupancy, into.counts, into.sums, into.squares

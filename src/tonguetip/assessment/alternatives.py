@@ -19,9 +19,9 @@ from tonguetip.search import GraphBuilder, forward_backward
 from tonguetip.search.graph import START
 
 DROPPED = BLANK
-_SUBSTITUTION = 0.01
-_INSERTION = 0.002
-_DELETION = 0.003
+_SUBSTITUTION = 0.002
+_INSERTION = 0.001
+_DELETION = 0.01  # above a substitution, or a dropped phone passes for its neighbour
 _BEAM = 35.0
 _FLOOR = -30.0
 

@@ -73,7 +73,7 @@ def gather(
     words = [attempt for attempt in passage if attempt.is_judged]
     sounds = [sound for word in words for sound in word.sounds]
     spans = np.array([(sound.start, sound.end) for sound in sounds])
-    steps = (spans + [0, STEP - 1]) // STEP
+    steps = (spans + np.array([0, STEP - 1])) // STEP
     expected = np.array([states.number(sound.phone) for sound in sounds])
     word_of = np.repeat(np.arange(len(words)), [len(word.sounds) for word in words])
     odds = _means(encoded.stress[:, None], steps)[:, 0]

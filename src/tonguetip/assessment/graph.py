@@ -18,7 +18,7 @@ _SHORTEST_EXTRA = 5
 
 @dataclass(frozen=True)
 class Costs:
-    """What each departure costs, in nats; those ``per_frame`` against the frame's likeliest phone."""
+    """What each departure costs, in nats; ``per_frame``, against the frame's likeliest phone."""
 
     pause: float = 3.0
     pause_in_word: float = 25.0

@@ -63,7 +63,7 @@ def deltas(features: np.ndarray) -> np.ndarray:
 
 
 def mel_filters(bands: int) -> np.ndarray:
-    """(bands, 201) triangles of unit area on Slaney's mel scale: linear to 1 kHz, then logarithmic."""
+    """(bands, 201) triangles of unit area on Slaney's mel scale, which is linear up to 1 kHz."""
     log_step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(SAMPLE_RATE / 2 / 1000) / log_step, bands + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * log_step))[:, None]

@@ -36,7 +36,7 @@ def _track(samples: np.ndarray, track: np.ndarray) -> None:
             later, energy = x[lag:], np.float32(1e-30)
             for i in range(_WINDOW):
                 energy += (x[i] - later[i]) * (x[i] - later[i])
-            total += energy
+            total += float(energy)
             difference[lag] = energy * lag / total
             if lag >= _SHORTEST_PERIOD:
                 best = min(best, difference[lag])

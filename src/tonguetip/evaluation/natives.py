@@ -112,7 +112,7 @@ def _word_changes(
     """Words are drawn as they occur, so short ones such as "a" and "the" are common."""
     texts = reading.texts
     for _ in range(_WORD_CHANGES_PER_READING if others and len(texts) > 1 else 0):
-        other = others[rng.integers(len(others))]
+        other = others[int(rng.integers(len(others)))]
         result = reading.assess(" ".join(other))
         yield "another sentence's text gives mismatch", result.status == "mismatch"
         at, unread = rng.integers(len(texts) + 1), other[rng.integers(len(other))]

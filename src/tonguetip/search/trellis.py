@@ -39,7 +39,7 @@ def _drop_dead_ends(
 
 
 @njit(cache=True, nogil=True)
-def forward(
+def forward(  # noqa: C901  (calls in the inner loops would cost reference counts on each array)
     columns: np.ndarray,
     offsets: np.ndarray,
     targets: np.ndarray,
@@ -141,7 +141,7 @@ def backward(
     begins: np.ndarray,
     last: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each token's log sum over the ways on to the token ``last``, and expected uses of each arc."""
+    """Each token's log sum over the ways on to the token ``last``, and each arc's expected uses."""
     onward = np.full(len(nodes), IMPOSSIBLE)
     onward[last] = 0.0
     uses = np.zeros(len(targets))

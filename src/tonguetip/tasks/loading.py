@@ -18,7 +18,7 @@ _ENCODER = "encoder.onnx"
 def load_listener(model: Location | None) -> Listener:
     """The default model, a GMM-HMM file, or a folder with an encoder and its scorers."""
     path = SHIPPED if model is None else Path(model).absolute()
-    return _listener(path, _version(path / _ENCODER if os.path.isdir(path) else path))
+    return _listener(path, _version(path / _ENCODER) or _version(path))
 
 
 def load_lexicon(lexicon: Location | None) -> Lexicon | None:
@@ -35,8 +35,8 @@ def _version(path: Path) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4)
-def _listener(path: Path, _version: tuple[int, ...]) -> Listener:
-    if not os.path.isdir(path):
+def _listener(path: Path, version: tuple[int, ...]) -> Listener:
+    if not version or not path.is_dir():
         return Listener(HmmModel.load(path), {})
     scorers = {f.stem.removeprefix("scorer-"): Scorer(f) for f in path.glob("scorer-*.onnx")}
     return Listener(NeuralModel(path / _ENCODER), scorers)

@@ -52,7 +52,7 @@ class Augmenter:
                 fft.rfft(self.rng.standard_normal(length, np.float32)) * slope, length
             )
         else:
-            source = self._noises[self.rng.integers(len(self._noises))]
+            source = self._noises[int(self.rng.integers(len(self._noises)))]
             noise = np.resize(source[self.rng.integers(len(source) // 2) :], length)
         return np.asarray(noise / (noise.std() + 1e-9), np.float32)
 
@@ -97,8 +97,8 @@ def _through_codec(samples: np.ndarray, container: str, codec: str, rate: int) -
         stream = output.add_stream(codec, rate=rate, layout="mono")
         if not isinstance(stream, av.AudioStream):
             raise TypeError(f"{codec} is no audio codec")
-        stream.bit_rate = 32_000
-        stream.options = {"compression_level": "3"}
+        stream.cctx.bit_rate = 32_000
+        stream.cctx.options = {"compression_level": "3"}
         frame = av.AudioFrame.from_ndarray(samples[None].astype(np.float32), "flt", "mono")
         frame.sample_rate, frame.pts = SAMPLE_RATE, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])

@@ -125,13 +125,14 @@ def _learn(
 def _has_bfloat16(device: torch.device) -> bool:
     """Where the hardware lacks it, bfloat16 is emulated, and slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _parameter_groups(network: Network) -> list[dict[str, object]]:
     """Lower layers learn more slowly, and the new heads faster."""
-    stack = [[network.conv1, network.conv2], *([layer] for layer in network.layers)]
+    stack: list[list[torch.nn.Module]] = [[network.conv1, network.conv2]]
+    stack += [[layer] for layer in network.layers]
     new = [network.norm, network.to_frames, network.detail, network.heads]
     boosts = [_LAYER_DECAY**depth for depth in reversed(range(len(stack)))]
     return [

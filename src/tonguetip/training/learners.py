@@ -27,7 +27,7 @@ def correspondence(ours: tuple[str, ...], theirs: tuple[str, ...]) -> dict[int, 
 
 
 def as_spoken(word: ScoredWord) -> Pronunciation:
-    """The corpus's phones, one for one, with its ambiguous vowels and stress from the dictionary."""
+    """The corpus's phones, one for one, with ambiguous vowels and stress from the dictionary."""
     phones = corpus_phones(word)
     citation = read_prompt(word.text).words[0].readings[0][0].pronunciations
     entry = max(citation, key=lambda variant: _likeness(phones, variant.phones))

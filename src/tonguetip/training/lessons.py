@@ -1,7 +1,7 @@
 """The scorer's training examples: the evidence that a script yields, beside its true scores."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import nan
 
 import numpy as np
@@ -51,7 +51,7 @@ def lessons(
         yield Lesson(
             speaker,
             script.kind,
-            replace(evidence, vectors=evidence.vectors.astype(np.float16)),
+            evidence,
             np.vstack([_targets(word, token) for word, token in words]).astype(np.float32),
             np.array([*script.sentence, script.mismatch], np.float32),
             np.array([token.planted for word, token in words for _ in word.sounds]),

@@ -34,9 +34,8 @@ class Batch:
 
 def stack(lessons: Sequence[Lesson], weigh: Callable[[Lesson], float] = lambda _: 1.0) -> Batch:
     """Lessons as one batch."""
-    inputs = [_padded([getattr(x.evidence, name) for x in lessons], 0) for name in INPUTS]
     return Batch(
-        [x.float() if x.is_floating_point() else x for x in inputs],
+        [_padded([getattr(x.evidence, name) for x in lessons], 0) for name in INPUTS],
         _padded([x.phones for x in lessons], np.nan),
         _padded([x.passage for x in lessons], np.nan),
         torch.tensor([weigh(x) for x in lessons]),

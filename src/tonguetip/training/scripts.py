@@ -19,8 +19,8 @@ from tonguetip.training.learners import as_spoken
 _WELL_SAID = 0.9
 _PLANTED_SCORE = 0.05
 _PLANTED_WORD_SCORE = 0.4
-# Total, accuracy, fluency and prosody lost per share of wrong phones. The corpus's rubric gives 7 or
-# 8 of 10 to a sentence with a few mistakes.
+# Total, accuracy, fluency and prosody lost per share of wrong phones. The corpus's rubric gives
+# 7 or 8 of 10 to a sentence with a few mistakes.
 _SENTENCE_LOSS = np.array([1.6, 2.0, 0.0, 0.0])
 _UNKNOWN_SENTENCE = (nan,) * 4
 
@@ -78,6 +78,12 @@ def with_corpus_phones(script: Script, scored: ScoredUtterance, *, stress: bool)
     return replace(script, kind="corpus" if stress else "stressless", tokens=tuple(tokens))
 
 
+def one_word(script: Script, index: int) -> Script:
+    """One word of the script alone, whose score is the total and the accuracy."""
+    token = script.tokens[index]
+    return Script("word", (token,), (token.word_score, token.word_score, nan, nan))
+
+
 def with_errors(script: Script, rng: np.random.Generator, *, rate: float = 0.1) -> Script:
     """The script with an error planted in one well-spoken word, and in that share of the rest."""
     tokens = list(script.tokens)
@@ -93,11 +99,11 @@ def partly_read(script: Script, others: Sequence[Token], rng: np.random.Generato
     """The script with words that were not read, or without some that were."""
     tokens = list(script.tokens)
     if rng.random() < 0.5 and len(tokens) > 3:
-        count = rng.integers(1, len(tokens) - 2) if rng.random() < 0.5 else 1
-        first = rng.choice([0, len(tokens) - count, rng.integers(len(tokens) - count + 1)])
+        count = int(rng.integers(1, len(tokens) - 2)) if rng.random() < 0.5 else 1
+        first = rng.choice([0, len(tokens) - count, int(rng.integers(len(tokens) - count + 1))])
         del tokens[first : first + count]
     else:
-        place = rng.choice([0, len(tokens), rng.integers(len(tokens))])
+        place = rng.choice([0, len(tokens), int(rng.integers(len(tokens)))])
         tokens[place:place] = map(_unknown, others[: 1 if rng.random() < 0.3 else None])
     return Script("partial", tuple(tokens))
 
