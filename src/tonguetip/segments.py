@@ -25,6 +25,6 @@ def frame_count(samples: int) -> int:
     return samples // HOP
 
 
-def seconds(frame: int) -> float:
-    """Time at which a frame starts."""
-    return frame / FRAME_RATE
+def seconds(frame: float) -> float:
+    """Time at which a frame starts, to the millisecond."""
+    return round(frame / FRAME_RATE, 3)

@@ -18,6 +18,7 @@ WINDOW_FRAMES = 1000
 OUTPUTS = ("states", "phones", "stress", "vectors")
 _MARGIN_FRAMES = 80
 _RANGE = 8.0
+_BROAD_BANDS = 10
 _PRIOR_WEIGHT = 0.5
 _ABOVE_FLOOR_DB = 12.0
 _BELOW_PEAK_DB = 30.0
@@ -35,6 +36,7 @@ class Encoded(Frames):
         stress: (steps,) log odds that a vowel here has primary stress.
         vectors: (steps, width) the encoder's output.
         level: (frames,) power in dB.
+        change: (frames,) how much the spectrum changes across each frame's start, in bels.
     """
 
     states: np.ndarray
@@ -42,6 +44,7 @@ class Encoded(Frames):
     stress: np.ndarray
     vectors: np.ndarray
     level: np.ndarray
+    change: np.ndarray
 
 
 def encoder_input(mel: np.ndarray) -> np.ndarray:
@@ -87,7 +90,7 @@ class NeuralModel:
     def listen(self, samples: np.ndarray, lang: str) -> Encoded:
         """Encode a recording of at least one frame. Plain silence at its ends is not encoded."""
         mel = log_mel(samples)
-        level = 10 * np.log10(np.exp(mel * np.float32(np.log(10))).sum(axis=1))
+        level, change = _envelope(mel)
         names = [name if name == "vectors" else f"{lang}.{name}" for name in OUTPUTS]
         whole: list[np.ndarray] = []
         for seen, kept in windows(*_sounding(level)):
@@ -100,7 +103,16 @@ class NeuralModel:
         by_step, phones, stress, vectors = whole
         states = by_step.reshape(-1, by_step.shape[2])[: len(mel)]
         scaled = states - _PRIOR_WEIGHT * self._log_priors[lang]
-        return Encoded(scaled, states, phones, stress[:, 0], vectors, level)
+        return Encoded(scaled, states, phones, stress[:, 0], vectors, level, change)
+
+
+def _envelope(mel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`Encoded`'s level and change. Change compares two frames on each side, in broad bands."""
+    power = np.exp(np.maximum(mel, mel.max() - _RANGE) * np.float32(np.log(10)))
+    bands = np.einsum("fbk->fb", power.reshape(len(mel), _BROAD_BANDS, -1))
+    padded = np.log10(bands.take(np.arange(-2, len(mel) + 1), axis=0, mode="clip"))
+    steps = (padded[3:] + padded[2:-1] - padded[1:-2] - padded[:-3]) / 2
+    return 10 * np.log10(bands.sum(axis=1)), np.sqrt(np.square(steps).mean(axis=1))
 
 
 def _sounding(level: np.ndarray) -> tuple[int, int]:

@@ -30,6 +30,7 @@ class Evidence:
         vectors: (phones, width) mean encoder output.
         measures: (phones, measures) timing, level, pitch, stress and the path's choices.
         passage: (measures,) the same kinds for the whole passage.
+        dropped: (phones,) whether the best path has no sound for the phone.
         stress: each word's, if it has any to get wrong.
     """
 
@@ -41,6 +42,7 @@ class Evidence:
     vectors: np.ndarray
     measures: np.ndarray
     passage: np.ndarray
+    dropped: np.ndarray
     stress: tuple[Prominence | None, ...]
 
 
@@ -92,6 +94,7 @@ def gather(
         _means(encoded.vectors, steps),
         measures.astype(np.float32),
         np.array([*_pace(spans, len(words)), *_departures(passage, sounds), *overall], np.float32),
+        np.array([sound.dropped for sound in sounds]),
         stress,
     )
 

@@ -25,15 +25,15 @@ class Costs:
     allowed: float = 2.0
     allowed_drop: float = 3.0
     confusion: float = 6.0
-    drop: float = 12.0
+    drop: float = 8.0
     other: float = 7.0
     other_per_frame: float = 1.2
-    extra: float = 14.0
-    extra_in_word: float = 20.0
+    extra: float = 12.0
+    extra_in_word: float = 18.0
     extra_per_frame: float = 0.8
-    omission: float = 10.0
+    omission: float = 17.0
     omission_per_word: float = 1.5
-    repeat: float = 16.0
+    repeat: float = 22.0
 
 
 class Departure(Enum):
@@ -62,6 +62,7 @@ class ReadingGraph(PromptGraph):
         self.inventory, self.costs, self.pause_cost = inventory, costs, costs.pause
         self._other = (states.count,) * PER_PHONE
         self._extra = (states.count + 1,) * _SHORTEST_EXTRA
+        self._added = (states.count,) * _SHORTEST_EXTRA  # dearer, or a whole word could hide here
         super().__init__(prompt, states)
 
     def emissions(self, log_likelihoods: np.ndarray) -> np.ndarray:
@@ -80,7 +81,7 @@ class ReadingGraph(PromptGraph):
         """Add the words, beside a lane that omits any run of them for little more than one."""
         builder, costs = self.builder, self.costs
         gaps, lane = [START], None
-        self._add_gap(START, costs.pause, costs.extra)
+        self._add_gap(START)
         for index, word in enumerate(words):
             end = self.add_word(gaps[-1], index, word)
             passing, gap = builder.junction(), builder.junction()
@@ -89,7 +90,7 @@ class ReadingGraph(PromptGraph):
             if lane is not None:
                 builder.arc(lane, passing, -costs.omission_per_word)
             builder.arc(passing, gap)
-            self._add_gap(gap, costs.pause, costs.extra)
+            self._add_gap(gap)
             self._add_way_back(gap, gaps[-_LONGEST_REPEAT:])
             gaps.append(gap)
             lane = passing
@@ -109,11 +110,12 @@ class ReadingGraph(PromptGraph):
         self._add(source, target, self._other, costs.other, substitute)
         self.builder.arc(source, target, -(costs.allowed_drop if None in allowed else costs.drop))
         if slot.position:
-            self._add_gap(source, costs.pause_in_word, costs.extra_in_word)
+            self.add_pause(source, costs.pause_in_word)
+            self._add(source, source, self._added, costs.extra_in_word, Departure.EXTRA)
 
-    def _add_gap(self, at: int, pause_cost: float, extra_cost: float) -> None:
-        self.add_pause(at, pause_cost)
-        self._add(at, at, self._extra, extra_cost, Departure.EXTRA)
+    def _add_gap(self, at: int) -> None:
+        self.add_pause(at, self.costs.pause)
+        self._add(at, at, self._extra, self.costs.extra, Departure.EXTRA)
 
     def _add_way_back(self, source: int, earlier: list[int]) -> None:
         """Going back takes one frame, of silence or of speech, as junctions only lead forward."""

@@ -1,8 +1,8 @@
 """The whole chain, from a recording and its prompt to an alignment or an assessment."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from tonguetip.acoustics.neural import Encoded
 from tonguetip.assessment.evidence import Evidence, gather, passages
 from tonguetip.assessment.reading import Attempt, Sound, follow, has_speech, unread
 from tonguetip.assessment.scorer import SENTENCE_SCORES, Opinion, Scorer
-from tonguetip.assessment.verdicts import judge_phones, judge_stress, percent
+from tonguetip.assessment.timing import moved_boundaries
+from tonguetip.assessment.verdicts import PhoneJudge, judge_stress, percent
 from tonguetip.audio import Audio
 from tonguetip.audio.pitch import pitch
 from tonguetip.errors import ModelError
+from tonguetip.phonetics import inventory
 from tonguetip.results import (
     Alignment,
     AssessedPhone,
@@ -24,7 +26,6 @@ from tonguetip.results import (
     Scores,
     Status,
     Word,
-    WordStatus,
 )
 from tonguetip.segments import frame_count, seconds
 from tonguetip.text import Prompt
@@ -44,8 +45,22 @@ class _Passage:
 @dataclass(frozen=True)
 class _Hearing:
     status: Status
+    prompt: Prompt
     attempts: list[Attempt]
     passages: Sequence[_Passage] = ()
+    moved: Mapping[int, float] = field(default_factory=dict)
+
+    def phone(self, sound: Sound) -> Phone:
+        if not sound.end:
+            return Phone(sound.phone, None, None, sound.stress)
+        start, end = (seconds(self.moved.get(frame, frame)) for frame in (sound.start, sound.end))
+        return Phone(sound.phone, start, end, sound.stress)
+
+    def word(self, attempt: Attempt) -> Word:
+        phones = tuple(map(self.phone, attempt.sounds))
+        typed = None if attempt.index is None else self.prompt.words[attempt.index]
+        text, guessed = (typed.text, typed.source == "guessed") if typed else ("", False)
+        return Word(text, attempt.status, phones[0].start, phones[-1].end, phones, guessed)
 
 
 @dataclass(frozen=True)
@@ -58,14 +73,7 @@ class Listener:
     def align(self, audio: Audio, prompt: Prompt) -> Alignment:
         """Time the words and phones of audio at ``SAMPLE_RATE``."""
         heard = self._hear(audio, prompt)
-        words = tuple(
-            Word(
-                *_heading(a, prompt),
-                tuple(Phone(*_timed(s)) for s in a.sounds),
-                _guessed(a, prompt),
-            )
-            for a in heard.attempts
-        )
+        words = tuple(map(heard.word, heard.attempts))
         return Alignment(heard.status, prompt.lang, round(audio.duration, 4), words)
 
     def assess(self, audio: Audio, prompt: Prompt) -> Assessment:
@@ -74,10 +82,10 @@ class Listener:
         heard = self._hear(audio, prompt)
         duration = round(audio.duration, 4)
         if heard.status != "ok":
-            words = tuple(_unjudged(attempt, prompt, score=None) for attempt in heard.attempts)
+            words = tuple(_unjudged(heard.word(attempt), score=None) for attempt in heard.attempts)
             return Assessment(heard.status, prompt.lang, duration, words)
-        words = tuple(word for passage in heard.passages for word in self._judged(passage, prompt))
-        return Assessment("ok", prompt.lang, duration, words, _scores(heard, prompt))
+        words = tuple(word for passage in heard.passages for word in self._judged(passage, heard))
+        return Assessment("ok", prompt.lang, duration, words, _scores(heard))
 
     def check_can_assess(self, lang: str | None = None) -> None:
         """Raise `ModelError` unless there is a scorer for the language, or for any."""
@@ -87,41 +95,44 @@ class Listener:
     def _hear(self, audio: Audio, prompt: Prompt) -> _Hearing:
         states = self.model.states(prompt.lang)
         if not frame_count(len(audio.samples)) or not audio.samples.any():
-            return _Hearing("no_speech", unread(prompt))
+            return _Hearing("no_speech", prompt, unread(prompt))
         frames = self.model.listen(audio.samples, prompt.lang)
         if not has_speech(frames.log_likelihoods):
-            return _Hearing("no_speech", unread(prompt))
+            return _Hearing("no_speech", prompt, unread(prompt))
         attempts = follow(prompt, frames.log_likelihoods, states)
-        scored = []
-        if isinstance(frames, Encoded) and (scorer := self.scorers.get(prompt.lang)):
-            f0 = pitch(audio.samples)
-            for passage in passages(attempts):
-                evidence = gather(passage, frames, f0, states)
-                scored.append(_Passage(passage, evidence, scorer.judge(evidence)))
+        scored, moved = [], {}
+        if isinstance(frames, Encoded):
+            moved = moved_boundaries(attempts, frames.change, inventory(prompt.lang))
+            if scorer := self.scorers.get(prompt.lang):
+                f0 = pitch(audio.samples)
+                for passage in passages(attempts):
+                    evidence = gather(passage, frames, f0, states)
+                    scored.append(_Passage(passage, evidence, scorer.judge(evidence)))
         if _scorer_sees_text(scored) if scored else _path_holds_text(attempts):
-            return _Hearing("ok", attempts, scored)
-        return _Hearing("mismatch", unread(prompt))
+            return _Hearing("ok", prompt, attempts, scored, moved)
+        return _Hearing("mismatch", prompt, unread(prompt))
 
-    def _judged(self, passage: _Passage, prompt: Prompt) -> Iterator[AssessedWord]:
-        evidence, opinion = passage.evidence, passage.opinion
-        sounds = [sound for word in passage.attempts if word.is_judged for sound in word.sounds]
-        phones = judge_phones(
-            sounds, evidence, opinion, self.model.states(prompt.lang), prompt.lang
-        )
+    def _judged(self, passage: _Passage, heard: _Hearing) -> Iterator[AssessedWord]:
+        evidence, opinion, lang = passage.evidence, passage.opinion, heard.prompt.lang
+        words = [heard.word(attempt) for attempt in passage.attempts]
+        judge = PhoneJudge(evidence, opinion, self.model.states(lang), inventory(lang))
         first, stresses = 0, iter(evidence.stress)
-        for word in passage.attempts:
-            if not word.is_judged:
-                yield _unjudged(word, prompt, score=0 if word.status == "omitted" else None)
+        for attempt, word in zip(passage.attempts, words, strict=True):
+            if not attempt.is_judged:
+                yield _unjudged(word, score=0 if word.status == "omitted" else None)
                 continue
             yield AssessedWord(
-                *_heading(word, prompt),
-                tuple(islice(phones, len(word.sounds))),
-                _guessed(word, prompt),
+                word.text,
+                word.status,
+                word.start,
+                word.end,
+                tuple(judge.assess(index, phone) for index, phone in enumerate(word.phones, first)),
+                word.guessed,
                 score=percent(opinion.word_scores[first]),
                 stress=judge_stress(next(stresses), float(opinion.wrong_stress[first])),
-                insertions=tuple(Phone(*_timed(sound)) for sound in word.added),
+                insertions=tuple(map(heard.phone, attempt.added)),
             )
-            first += len(word.sounds)
+            first += len(word.phones)
 
 
 def _scorer_sees_text(scored: Sequence[_Passage]) -> bool:
@@ -143,36 +154,20 @@ def _sizes(scored: Sequence[_Passage]) -> list[int]:
     return [len(passage.evidence.expected) for passage in scored]
 
 
-def _scores(heard: _Hearing, prompt: Prompt) -> Scores:
+def _scores(heard: _Hearing) -> Scores:
     """The passages' scores, weighted by length. Words left out lower the total."""
     sentences = [passage.opinion.sentence for passage in heard.passages]
     means = np.average(sentences, axis=0, weights=_sizes(heard.passages))
     shares = dict(zip(SENTENCE_SCORES, means, strict=True))
-    shares["completeness"] = sum(a.status == "spoken" for a in heard.attempts) / len(prompt.words)
+    statuses = Counter(attempt.status for attempt in heard.attempts)
+    shares["completeness"] = statuses["spoken"] / (statuses["spoken"] + statuses["omitted"])
     shares["total"] *= shares["completeness"]
     return Scores(**{name: percent(share) for name, share in shares.items()})
 
 
-def _unjudged(attempt: Attempt, prompt: Prompt, *, score: int | None) -> AssessedWord:
+def _unjudged(word: Word, *, score: int | None) -> AssessedWord:
     phones = tuple(
-        AssessedPhone(*_timed(sound), score=score, verdict=None if score is None else "repeat")
-        for sound in attempt.sounds
+        AssessedPhone(p.phone, p.start, p.end, p.stress, score, None if score is None else "repeat")
+        for p in word.phones
     )
-    return AssessedWord(*_heading(attempt, prompt), phones, _guessed(attempt, prompt), score)
-
-
-def _heading(
-    attempt: Attempt, prompt: Prompt
-) -> tuple[str, WordStatus, float | None, float | None]:
-    text = "" if attempt.index is None else prompt.words[attempt.index].text
-    return text, attempt.status, _timed(attempt.sounds[0])[1], _timed(attempt.sounds[-1])[2]
-
-
-def _timed(sound: Sound) -> tuple[str, float | None, float | None, int | None]:
-    if not sound.end:
-        return sound.phone, None, None, sound.stress
-    return sound.phone, seconds(sound.start), seconds(sound.end), sound.stress
-
-
-def _guessed(attempt: Attempt, prompt: Prompt) -> bool:
-    return attempt.index is not None and prompt.words[attempt.index].source == "guessed"
+    return AssessedWord(word.text, word.status, word.start, word.end, phones, word.guessed, score)

@@ -16,7 +16,7 @@ from tonguetip.search import viterbi
 from tonguetip.text import Prompt, Pronunciation, Spoken
 
 COSTS = Costs()
-_BEAM = 70.0
+_BEAM = 45.0
 _LEAST_SPEECH = 4
 _LONGEST_GAP_IN_INSERTION = 15
 

@@ -1,21 +1,20 @@
 """From the scorer's opinion of a passage to scores, verdicts and advice."""
 
-from collections.abc import Iterator, Sequence
-
 import numpy as np
 
 from tonguetip.acoustics.states import States
 from tonguetip.assessment.alternatives import DROPPED
 from tonguetip.assessment.evidence import Evidence
-from tonguetip.assessment.reading import Sound
 from tonguetip.assessment.scorer import Opinion
 from tonguetip.assessment.stress import Prominence
-from tonguetip.phonetics import inventory
-from tonguetip.results import AssessedPhone, Stress, Verdict
-from tonguetip.segments import seconds
+from tonguetip.phonetics import Inventory
+from tonguetip.results import AssessedPhone, Phone, Stress, Verdict
 
 ACCEPT_BELOW = 0.25
 REJECT_FROM = 0.6
+_EVEN = 0.5
+_PLAINLY_WRONG = 3.0
+_PLAINLY_RIGHT = 0.0
 _FRAME_WEIGHT = 0.5
 _CONFUSION_BONUS = 1.0
 
@@ -30,33 +29,60 @@ def percent(share: float) -> int:
     return round(100 * float(share))
 
 
-def judge_phones(
-    sounds: Sequence[Sound], evidence: Evidence, opinion: Opinion, states: States, lang: str
-) -> Iterator[AssessedPhone]:
-    """A verdict on each sound of a passage."""
-    language = inventory(lang)
-    rows = zip(sounds, opinion.phone_scores.tolist(), opinion.wrong.tolist(), strict=True)
-    for index, (sound, score, wrong) in enumerate(rows):
-        said = verdict(wrong)
-        heard: str | None = sound.phone
-        if said != "accept":
-            support = _support(sound, index, evidence, language.confusions(sound.phone), states)
-            if said == "reject":
-                support[evidence.correct[index] > 0] = -np.inf
-            best = int(support.argmax())
-            heard = None if best == DROPPED else states.phone(best)
-        yield AssessedPhone(
-            sound.phone,
-            seconds(sound.start),
-            seconds(sound.end),
-            sound.stress,
-            score=percent(score),
+class PhoneJudge:
+    """Gives the verdicts on one passage's phones.
+
+    The scorer decides, but not against the encoder's plain evidence. It learned from experts who
+    pass most accent errors, such as s for θ, and who mark down every phone of a garbled word. Where
+    both heads disagree with it, the verdict is ``repeat``.
+    """
+
+    def __init__(
+        self, evidence: Evidence, opinion: Opinion, states: States, language: Inventory
+    ) -> None:
+        self._evidence, self._states, self._language = evidence, states, language
+        self._scores = opinion.phone_scores.tolist()
+        against = [
+            _lead_of_errors(x, evidence.correct) for x in (evidence.by_ctc, evidence.by_frames)
+        ]
+        least = np.where(np.min(against, axis=0) > _PLAINLY_WRONG, ACCEPT_BELOW, 0)
+        most = np.where(np.max(against, axis=0) < _PLAINLY_RIGHT, _EVEN, 1)
+        self._wrong = np.clip(opinion.wrong, least, most).tolist()
+
+    def assess(self, index: int, phone: Phone) -> AssessedPhone:
+        """The passage's phone with that index, judged."""
+        wrong, language = self._wrong[index], self._language
+        said, expected = verdict(wrong), phone.phone
+        heard = expected if said == "accept" else self._heard(index, expected, said)
+        return AssessedPhone(
+            expected,
+            phone.start,
+            phone.end,
+            phone.stress,
+            score=percent(self._scores[index]),
             verdict=said,
             heard=heard,
             confidence=round(max(wrong, 1 - wrong), 2),
-            features=language.differences(sound.phone, heard) if heard and said == "reject" else (),
-            advice=language.advice(sound.phone, heard) if said == "reject" else None,
+            features=language.differences(expected, heard) if heard and said == "reject" else (),
+            advice=language.advice(expected, heard) if said == "reject" else None,
         )
+
+    def _heard(self, index: int, expected: str, said: Verdict) -> str | None:
+        """What both heads, and what learners tend to do, point to."""
+        evidence, states = self._evidence, self._states
+        by_frames = evidence.by_frames[index].copy()
+        if evidence.dropped[index]:  # its frame is a neighbour's
+            by_frames[:] = -2.0
+            by_frames[DROPPED] = 0.0
+        else:
+            by_frames[DROPPED] = max(by_frames[DROPPED], -5.0)
+        support = evidence.by_ctc[index] + _FRAME_WEIGHT * by_frames
+        support[list(map(states.number, self._language.confusions(expected)))] += _CONFUSION_BONUS
+        correct = evidence.correct[index] > 0
+        best = int(np.where(correct & (said == "reject"), -np.inf, support).argmax())
+        if correct[best]:
+            return expected
+        return None if best == DROPPED else states.phone(best)
 
 
 def judge_stress(found: Prominence | None, wrong: float) -> Stress | None:
@@ -72,16 +98,7 @@ def judge_stress(found: Prominence | None, wrong: float) -> Stress | None:
     return Stress(found.expected, heard, percent(1 - wrong), said)
 
 
-def _support(
-    sound: Sound, index: int, evidence: Evidence, confusions: Sequence[str], states: States
-) -> np.ndarray:
-    """(classes,) how strongly both heads, and what learners tend to do, point to each class."""
-    by_frames = evidence.by_frames[index].copy()
-    if sound.dropped:  # its frame is a neighbour's
-        by_frames[:] = -2.0
-        by_frames[DROPPED] = 0.0
-    else:
-        by_frames[DROPPED] = max(by_frames[DROPPED], -5.0)
-    support: np.ndarray = evidence.by_ctc[index] + _FRAME_WEIGHT * by_frames
-    support[[states.number(phone) for phone in confusions]] += _CONFUSION_BONUS
-    return support
+def _lead_of_errors(log_posteriors: np.ndarray, correct: np.ndarray) -> np.ndarray:
+    """(phones,) nats by which the likeliest wrong class beats the likeliest correct one."""
+    wrong, right = (np.where(correct == k, log_posteriors, -np.inf).max(axis=1) for k in (0, 1))
+    return np.asarray(wrong - right)
