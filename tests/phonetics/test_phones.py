@@ -131,3 +131,11 @@ def test_classic_confusions_go_both_ways(pair):
 def test_added_sounds_are_vowels(language):
     assert language.added_sounds
     assert all(map(language.is_vowel, language.added_sounds))
+
+
+@pytest.mark.parametrize(
+    "pair", ["sˤ s", "tˤ t", "dˤ d", "q k", "ħ h", "ʕ ʔ", "ð z", "θ s", "ɣ x", "a aː", "n nː"]
+)
+def test_near_arabic_letters_are_confused_both_ways(pair):
+    for expected, heard in permutations(pair.split()):
+        assert heard in inventory("ar").confusions(expected)
