@@ -2,7 +2,13 @@
 
 from tonguetip.text.lexicon import Lexicon, read_lexicon
 from tonguetip.text.prompt import Prompt, PromptWord, Pronunciation, Spoken
-from tonguetip.text.reading import MissingWordsError, read_prompt, read_with_lexicon
+from tonguetip.text.reading import (
+    MissingWordsError,
+    main_language,
+    read_prompt,
+    read_verses,
+    read_with_lexicon,
+)
 
 __all__ = [
     "Lexicon",
@@ -11,7 +17,9 @@ __all__ = [
     "PromptWord",
     "Pronunciation",
     "Spoken",
+    "main_language",
     "read_lexicon",
     "read_prompt",
+    "read_verses",
     "read_with_lexicon",
 ]

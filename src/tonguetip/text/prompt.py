@@ -1,17 +1,25 @@
 """A prompt as the aligner needs it: words as typed, each with every correct way to say it."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
-Source = Literal["dictionary", "lexicon", "guessed", "fixed"]
+Source = Literal["dictionary", "lexicon", "guessed", "fixed", "spelling"]
+Edge = Literal["any", "joined", "pause"]
 
 
 @dataclass(frozen=True, slots=True)
 class Pronunciation:
-    """Phones, with one stress each: 0, 1 or 2, and None on consonants or when not given."""
+    """Phones, with one stress each: 0, 1 or 2, and None on consonants or when not given.
+
+    ``start`` and ``end`` say whether this form needs a pause on that side, or the next word.
+    """
 
     phones: tuple[str, ...]
     stress: tuple[int | None, ...]
+    _: KW_ONLY
+    start: Edge = "any"
+    end: Edge = "any"
 
     def __add__(self, other: "Pronunciation") -> "Pronunciation":
         return Pronunciation(self.phones + other.phones, self.stress + other.stress)
@@ -44,12 +52,15 @@ class PromptWord:
     """A word as typed, and its readings: the sequences of spoken words that it may stand for.
 
     "1984" may be (nineteen, eighty, four) or (one, thousand, ...). A plain word has one reading
-    of one spoken word.
+    of one spoken word, as every word has in a prompt whose forms depend on pauses.
+
+    Neighbours with the same name in ``optional`` are a phrase that may be left out as a whole.
     """
 
     text: str
     readings: tuple[tuple[Spoken, ...], ...]
     source: Source
+    optional: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +69,8 @@ class Prompt:
 
     lang: str
     words: tuple[PromptWord, ...]
+
+    def settled(self, said: Container[int] = ()) -> "Prompt":
+        """With no word optional: those at the positions ``said`` stay, and the others go."""
+        kept = (w for index, w in enumerate(self.words) if not w.optional or index in said)
+        return Prompt(self.lang, tuple(replace(word, optional=None) for word in kept))

@@ -1,5 +1,6 @@
 """From typed text to a prompt, through a language's front end or through a lexicon alone."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,14 @@ class FrontEnd:
     read_words: Callable[[Sequence[Token], Lexicon | None], list[PromptWord]]
 
 
-FRONT_ENDS = {"en": FrontEnd("Latin", english.read_words)}
+def _read_arabic(tokens: Sequence[Token], lexicon: Lexicon | None) -> list[PromptWord]:
+    from tonguetip.text import arabic
+
+    return arabic.read_words(tokens, lexicon)
+
+
+FRONT_ENDS = {"en": FrontEnd("Latin", english.read_words), "ar": FrontEnd("Arabic", _read_arabic)}
+_QURAN_LANG = "ar"
 
 
 class MissingWordsError(TextError):
@@ -44,6 +52,21 @@ def read_prompt(text: str, *, lang: str | None = None, lexicon: Lexicon | None =
     if lang not in FRONT_ENDS:
         raise TextError(f"cannot read text in language {lang!r}: {_languages()}")
     return Prompt(lang, tuple(FRONT_ENDS[lang].read_words(tokens, lexicon)))
+
+
+def read_verses(reference: str, *, lexicon: Lexicon | None = None) -> Prompt:
+    """The verses of the Quran that a reference such as "112:1-4" names, in the reading of Hafs."""
+    from tonguetip.text import arabic
+
+    return Prompt(_QURAN_LANG, tuple(arabic.read_reference(reference, lexicon)))
+
+
+def main_language(texts: Iterable[str]) -> str:
+    """The language whose script has most letters in a corpus's texts, or that of its verses."""
+    words = [re.sub(r"\{[^{}]*\}", "", text) for text in texts]
+    letters = _scripts(words)
+    are_references = not letters and any(":" in text for text in words)
+    return _QURAN_LANG if are_references else _best_language(letters)
 
 
 def read_with_lexicon(text: str, lexicon: Lexicon, *, lang: str) -> Prompt:
@@ -71,15 +94,25 @@ def _verbatim(spelling: str, ways: Iterable[tuple[str, ...]]) -> Spoken:
 
 def _language_of(tokens: Sequence[Token]) -> str:
     """The language whose script has most letters. Text without letters is in the first one."""
-    letters: Counter[str] = Counter()
-    for character, count in Counter("".join(token.text for token in tokens)).items():
-        if character.isalpha():
-            letters[script_of(character)] += count
-    lang = max(FRONT_ENDS, key=lambda lang: letters[FRONT_ENDS[lang].script])
+    letters = _scripts(token.text for token in tokens)
+    lang = _best_language(letters)
     if letters and not letters[FRONT_ENDS[lang].script]:
         script = letters.most_common(1)[0][0]
         raise TextError(f"cannot read text in {script} script: {_languages()}")
     return lang
+
+
+def _scripts(texts: Iterable[str]) -> Counter[str]:
+    """The number of letters of each script."""
+    letters: Counter[str] = Counter()
+    for character, count in Counter("".join(texts)).items():
+        if character.isalpha():
+            letters[script_of(character)] += count
+    return letters
+
+
+def _best_language(letters: Counter[str]) -> str:
+    return max(FRONT_ENDS, key=lambda lang: letters[FRONT_ENDS[lang].script])
 
 
 def _languages() -> str:

@@ -7,8 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from tonguetip.errors import TextError
-from tonguetip.phonetics import inventory
+from tonguetip.text import given
 from tonguetip.text.english.endings import stems
 from tonguetip.text.prompt import Pronunciation
 
@@ -18,11 +17,7 @@ CMUDICT = DATA / "cmudict.tsv"
 
 def parse_phones(symbols: Iterable[str]) -> Pronunciation:
     """IPA or ARPAbet symbols as a pronunciation."""
-    word = inventory("en").parse_word(symbols)
-    if not word:
-        raise TextError("there is a stress mark but no phone")
-    phones, stress = zip(*word, strict=True)
-    return Pronunciation(phones, stress)
+    return given.parse_phones(symbols, lang="en")
 
 
 @lru_cache(maxsize=65_536)

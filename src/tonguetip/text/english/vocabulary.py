@@ -1,12 +1,11 @@
 """The pronunciations of one word: listed, derived from a listed word, or guessed."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tonguetip.errors import TextError
 from tonguetip.text.english.dictionary import look_up, parse_phones, table
 from tonguetip.text.english.endings import sounds, stems
+from tonguetip.text.given import parse_for
 from tonguetip.text.lexicon import Lexicon
 from tonguetip.text.prompt import Pronunciation, Source
 
@@ -19,18 +18,10 @@ class Entry:
     source: Source
 
 
-def parse_for(word: str, ways: Iterable[Iterable[str]]) -> tuple[Pronunciation, ...]:
-    """Phones that a user gave for a word, which an error then names."""
-    try:
-        return tuple(dict.fromkeys(map(parse_phones, ways)))
-    except TextError as error:
-        raise TextError(f"in the phones given for {word!r}: {error}") from None
-
-
 def listed(word: str, lexicon: Lexicon | None) -> Entry | None:
     """The lexicon's entry, or else the dictionary's under this spelling or the American one."""
     if lexicon and word in lexicon.entries:
-        return Entry(parse_for(word, lexicon.entries[word]), "lexicon")
+        return Entry(parse_for(word, lexicon.entries[word], lang="en"), "lexicon")
     if ways := look_up(word):
         return Entry(ways, "dictionary")
     respelled = word

@@ -7,7 +7,8 @@ from tonguetip.errors import TextError
 from tonguetip.text.english.context import Place, interpret
 from tonguetip.text.english.expansion import plain
 from tonguetip.text.english.numbers import MAX_PHRASES
-from tonguetip.text.english.vocabulary import known, parse_for, pronounce
+from tonguetip.text.english.vocabulary import known, pronounce
+from tonguetip.text.given import parse_for
 from tonguetip.text.lexicon import Lexicon
 from tonguetip.text.prompt import PromptWord, Source, Spoken
 from tonguetip.text.tokens import Token, fold
@@ -35,11 +36,11 @@ def _runs_on(token: Token) -> bool:
 def _read(place: Place, lexicon: Lexicon | None) -> PromptWord:
     token, spelling = place.token, fold(place.token.text)
     if token.fixed:
-        spoken = Spoken(spelling, parse_for(token.text, [token.fixed]))
+        spoken = Spoken(spelling, parse_for(token.text, [token.fixed], lang="en"))
         return PromptWord(token.text, ((spoken,),), "fixed")
     if lexicon and (ways := lexicon.look_up(token.spellings())):
         stop = "." * (token.after[:1] == "." and f"{spelling}." in lexicon.entries)
-        spoken = Spoken(spelling, parse_for(token.text, ways))
+        spoken = Spoken(spelling, parse_for(token.text, ways, lang="en"))
         return PromptWord(token.text + stop, ((spoken,),), "lexicon")
     # From here on accents are dropped, so "Zoë's" must find the lexicon's "Zoë" first.
     if not spelling.isascii() and (entry := known(spelling, lexicon)) and entry.source == "lexicon":
