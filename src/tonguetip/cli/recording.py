@@ -30,6 +30,10 @@ _TextArgument = Annotated[str | None, typer.Argument(metavar="TEXT", help="What 
 _TextFileOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Read the text from a file, or from -.")
 ]
+_VerseOption = Annotated[
+    str | None,
+    typer.Option(metavar="REF", help="Verses of the Quran in place of TEXT, such as 112:1-4."),
+]
 _LangOption = Annotated[
     str | None, typer.Option(metavar="CODE", help="The language; by default, the text's script's.")
 ]
@@ -60,6 +64,7 @@ class _Request:
     audio: str
     text: str | None
     text_file: str | None
+    verse: str | None
     lang: str | None
     json: bool
     output: Path | None
@@ -74,6 +79,7 @@ def _command(task: Literal["assess", "align"], summary: str) -> Callable[..., No
         audio: _AudioArgument,
         text: _TextArgument = None,
         text_file: _TextFileOption = None,
+        verse: _VerseOption = None,
         lang: _LangOption = None,
         json: JsonOption = False,
         output: _OutputOption = None,
@@ -87,7 +93,7 @@ def _command(task: Literal["assess", "align"], summary: str) -> Callable[..., No
         if not audio:
             raise Error("AUDIO is empty: give a recording or a corpus")
         request = _Request(
-            task, audio, text, text_file, lang, json, output, lexicon, model, format, jobs
+            task, audio, text, text_file, verse, lang, json, output, lexicon, model, format, jobs
         )
         run = _run_corpus if audio != _STDIN and is_corpus(audio) else _run_recording
         if not run(request):
@@ -109,7 +115,14 @@ def _run_recording(request: _Request) -> bool:
     text = _text(request)
     audio = _stdin() if request.audio == _STDIN else request.audio
     task = tonguetip.assess if request.task == "assess" else tonguetip.align
-    result = task(audio, text, lang=request.lang, lexicon=request.lexicon, model=request.model)
+    result = task(
+        audio,
+        text,
+        lang=request.lang,
+        verse=request.verse,
+        lexicon=request.lexicon,
+        model=request.model,
+    )
     if request.output:
         write_result(result, request.output)
     if request.json:
@@ -138,13 +151,16 @@ def _check_recording(request: _Request) -> None:
         check_destinations([request.output], ["/dev/stdin" if i == _STDIN else i for i in inputs])
 
 
-def _text(request: _Request) -> str:
+def _text(request: _Request) -> str | None:
     from tonguetip.formats.plaintext import is_file, read_text
     from tonguetip.text.tokens import MAX_CHARACTERS
 
     text, file = request.text, request.text_file
-    if text is not None and file is not None:
-        raise Error("give TEXT or --text-file, not both")
+    given = {"TEXT": text, "--text-file": file, "--verse": request.verse}
+    if len(names := [name for name, value in given.items() if value is not None]) > 1:
+        raise Error(f"give {names[0]} or {names[1]}, not both")
+    if request.verse is not None:
+        return None
     if _STDIN in (text, file):  # a character takes up to 4 bytes
         return _stdin().read(4 * (MAX_CHARACTERS + 2)).decode("utf-8-sig", "replace")
     if file is not None:
@@ -172,7 +188,7 @@ def _show_table(result: Alignment) -> None:
 def _run_corpus(request: _Request) -> bool:
     from tonguetip.tasks.corpus import SUMMARY, run_corpus
 
-    if request.text is not None or request.text_file is not None:
+    if {request.text, request.text_file, request.verse} != {None}:
         raise Error(f"{request.audio} is a corpus, which has its own texts: give no other")
     if request.json:
         raise Error("a corpus's results go to files: use --format json in place of --json")

@@ -21,11 +21,13 @@ def hmm(
     ],
     lexicon: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Each word's phones; English needs none."),
+        typer.Option(metavar="FILE", help="Each word's phones; English and Arabic need none."),
     ] = None,
     lang: Annotated[
         str | None,
-        typer.Option(metavar="CODE", help="The language: en by default, or und with a lexicon."),
+        typer.Option(
+            metavar="CODE", help="The language: by default the script's, or und with a lexicon."
+        ),
     ] = None,
     components: Annotated[int, typer.Option(metavar="N", help="Gaussians for each state.")] = 16,
 ) -> None:

@@ -13,23 +13,32 @@ from tonguetip.acoustics import baum_welch
 from tonguetip.acoustics.baum_welch import Example, Hmm, Pass
 from tonguetip.acoustics.hmm import HmmModel
 from tonguetip.acoustics.mixtures import Mixtures
-from tonguetip.acoustics.prompt_graph import PromptGraph
+from tonguetip.acoustics.prompt_graph import PromptGraph, Slot
 from tonguetip.acoustics.states import PER_PHONE, States
 from tonguetip.audio.features import mfcc
 from tonguetip.errors import CorpusError, Error, TextError
 from tonguetip.formats import Utterance, read_corpus
 from tonguetip.phonetics import inventory, languages
+from tonguetip.search import viterbi
 from tonguetip.search.graph import JUNCTION
 from tonguetip.segments import SAMPLE_RATE, frame_count, seconds
 from tonguetip.tasks.destination import check_destinations, corpus_files
 from tonguetip.tasks.loading import Location, load_lexicon
 from tonguetip.tasks.progress import Progress, reported
-from tonguetip.text import Lexicon, MissingWordsError, Prompt, read_prompt, read_with_lexicon
+from tonguetip.text import (
+    Lexicon,
+    MissingWordsError,
+    Prompt,
+    main_language,
+    read_prompt,
+    read_with_lexicon,
+)
 
 MAX_SECONDS = 60
 MAX_COMPONENTS = 128
 MAX_PHONES = 500
 RARE_BELOW = 50
+_BEAM = 300.0
 _UNDETERMINED = "und"  # ISO 639's code for a language that is not named
 
 
@@ -85,7 +94,7 @@ class _Language:
 
 @dataclass(frozen=True)
 class Transcribed:
-    """An utterance that is ready to be learned from."""
+    """An utterance that is ready to be learned from. Its example holds no optional words."""
 
     name: str
     prompt: Prompt
@@ -108,7 +117,7 @@ def train_hmm(
         output: the model file to write.
         lexicon: each word's phones, in any symbols; the model carries it. Without one, the
             language's own front end and phones are used.
-        lang: the language's code; by default "en", or "und" with a lexicon.
+        lang: the language's code; by default that of the texts' script, or "und" with a lexicon.
         components: Gaussians for each state.
         progress: called with a stage's name, the steps done and their total.
 
@@ -117,8 +126,8 @@ def train_hmm(
     """
     if not isinstance(components, int) or not 1 <= components <= MAX_COMPONENTS:
         raise Error(f"components must be from 1 to {MAX_COMPONENTS}, not {components!r}")
-    language = _language(lexicon, lang)
     utterances = read_corpus(corpus)
+    language = _language(lexicon, lang, utterances)
     check_destinations([Path(output)], chain(corpus_files(Path(corpus), utterances), [lexicon]))
     entries = [
         _prepared(u, language) for u in reported(utterances, "read", len(utterances), progress)
@@ -129,17 +138,24 @@ def train_hmm(
         first = left_out[0]
         raise CorpusError(f"no utterance of {corpus} can be used; {first.name}: {first.cause}")
     shared = _shared(language.states.phones, _phone_counts(usable))
-    last = _trained(usable, _ties(language.states, shared), components, progress)
+    ties = _ties(language.states, shared)
+    last = _trained(usable, ties, components, progress)
+    heard = [_with_optional_words(entry, last.hmm, language.states) for entry in usable]
+    if any(heard):
+        usable = [new or old for new, old in zip(heard, usable, strict=True)]
+        last = _trained(usable, ties, components, progress)
     HmmModel(last.hmm, language.states, language.code, language.lexicon).save(Path(output))
     return _report(usable, left_out, last, language.states, shared)
 
 
-def _language(path: Location | None, lang: str | None) -> _Language:
+def _language(
+    path: Location | None, lang: str | None, utterances: Sequence[Utterance]
+) -> _Language:
     lexicon = load_lexicon(path)
     if lexicon is None:
-        code = lang or "en"
+        code = lang or main_language(utterance.text for utterance in utterances)
         if code not in languages():
-            raise TextError(f"{code!r} needs a lexicon; only {', '.join(languages())} has its own")
+            raise TextError(f"{code!r} needs a lexicon; only {', '.join(languages())} need none")
         return _Language(code, States(inventory(code).phones), None)
     phones = lexicon.phones
     if len(phones) > MAX_PHONES:
@@ -155,12 +171,30 @@ def _prepared(utterance: Utterance, language: _Language) -> Transcribed | LeftOu
         return LeftOut(utterance.name, utterance.problem)
     try:
         prompt = language.read(utterance.text)
-        features = mfcc(_samples(utterance, prompt))
-        graph = PromptGraph(prompt, language.states).graph
+        features = mfcc(_samples(utterance, prompt.settled()))
+        graph = PromptGraph(prompt.settled(), language.states).graph
     except Error as error:
         missing = error.words if isinstance(error, MissingWordsError) else ()
         return LeftOut(utterance.name, str(error), missing)
     return Transcribed(utterance.name, prompt, Example(features, graph))
+
+
+def _with_optional_words(entry: Transcribed, hmm: Hmm, states: States) -> Transcribed | None:
+    """The entry with the optional words that a trained model hears in it, if there are any.
+
+    A flat model cannot be asked: it prefers the longer text for any slow speech.
+    """
+    words, features = entry.prompt.words, entry.example.features
+    if not any(word.optional for word in words):
+        return None
+    graph = PromptGraph(entry.prompt, states)
+    scores = hmm.mixtures.log_likelihoods(features)
+    path = viterbi(graph.graph.with_durations(hmm.stay), scores, beam=_BEAM)
+    said = {visit.label.word for visit in graph.visits(path.nodes) if isinstance(visit.label, Slot)}
+    if not any(words[index].optional for index in said):
+        return None
+    prompt = entry.prompt.settled(said)
+    return Transcribed(entry.name, prompt, Example(features, PromptGraph(prompt, states).graph))
 
 
 def _samples(utterance: Utterance, prompt: Prompt) -> np.ndarray:
@@ -190,7 +224,7 @@ def _fewest_phones(prompt: Prompt) -> int:
 
 def _phone_counts(entries: Iterable[Transcribed]) -> Counter[str]:
     """The number of spoken words in which each phone may occur."""
-    words = (word for entry in entries for word in entry.prompt.words)
+    words = (word for entry in entries for word in entry.prompt.settled().words)
     return Counter(
         phone
         for word in words

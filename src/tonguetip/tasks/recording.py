@@ -1,12 +1,18 @@
 """Tasks on one recording."""
 
+from dataclasses import replace
+from typing import TypeVar
+
 from tonguetip.assessment.listener import Listener
-from tonguetip.audio import Audio, AudioSource, read_audio
-from tonguetip.errors import TextError
+from tonguetip.audio import AudioSource, read_audio
+from tonguetip.errors import ModelError, TextError
+from tonguetip.phonetics import inventory
 from tonguetip.results import Alignment, Assessment
 from tonguetip.segments import SAMPLE_RATE
 from tonguetip.tasks.loading import Location, load_lexicon, load_listener
-from tonguetip.text import Prompt
+from tonguetip.text import Prompt, read_verses
+
+_Result = TypeVar("_Result", bound=Alignment)
 
 
 def assess(
@@ -24,7 +30,7 @@ def assess(
         audio: a path, a binary file, or ``(samples, rate)``.
         text: what was to be said, as people type it. ``word{p h o n e s}`` fixes a word's phones.
         lang: the language's code; by default it goes by the text's script.
-        verse: a Quran reference in place of ``text``; it needs a model that knows Arabic.
+        verse: in place of ``text``, verses such as "112:1-4"; the model must know Arabic.
         lexicon: a file of pronunciations that replace the dictionary's.
         model: a model to use in place of the default.
 
@@ -32,7 +38,8 @@ def assess(
         tonguetip.Error: for bad input of any kind.
     """
     listener = load_listener(model)
-    return listener.assess(*_inputs(listener, audio, text, lang, verse, lexicon))
+    prompt = _prompt(listener, text, lang, verse, lexicon)
+    return _as_said(listener.assess(read_audio(audio, rate=SAMPLE_RATE), prompt), prompt)
 
 
 def align(
@@ -46,20 +53,46 @@ def align(
 ) -> Alignment:
     """Find when each word and phone of a text was said. The arguments are those of `assess`."""
     listener = load_listener(model)
-    return listener.align(*_inputs(listener, audio, text, lang, verse, lexicon))
+    prompt = _prompt(listener, text, lang, verse, lexicon)
+    return _as_said(listener.align(read_audio(audio, rate=SAMPLE_RATE), prompt), prompt)
 
 
-def _inputs(
+def _prompt(
     listener: Listener,
-    audio: AudioSource,
     text: str | None,
     lang: str | None,
     verse: str | None,
     lexicon: Location | None,
-) -> tuple[Audio, Prompt]:
-    if verse is not None:
-        raise TextError("verses need Arabic, which this version does not support")
-    if not isinstance(text, str):
-        raise TextError("give the text that was to be said, as a string")
-    prompt = listener.model.read(text, lang=lang, lexicon=load_lexicon(lexicon))
-    return read_audio(audio, rate=SAMPLE_RATE), prompt
+) -> Prompt:
+    if verse is None:
+        if not isinstance(text, str):
+            raise TextError("give the text that was to be said, as a string")
+        prompt = listener.model.read(text, lang=lang, lexicon=load_lexicon(lexicon))
+    elif text is not None or not isinstance(verse, str):
+        raise TextError('give either a text or verses of the Arabic Quran, such as "112:1-4"')
+    else:
+        prompt = read_verses(verse, lexicon=load_lexicon(lexicon))
+    if lang not in (None, prompt.lang):
+        raise TextError(f"the verses are in {prompt.lang!r}, not {lang!r}")
+    _check_language(listener, prompt.lang)
+    return prompt
+
+
+def _check_language(listener: Listener, lang: str) -> None:
+    try:
+        listener.model.states(lang)
+    except ModelError as error:
+        raise ModelError(
+            f"{error}: to align {inventory(lang).name}, train a model with `tonguetip train hmm`"
+        ) from None
+
+
+def _as_said(result: _Result, prompt: Prompt) -> _Result:
+    """The result without the optional words that were not said."""
+    optional = (word.optional for word in prompt.words)
+    words = (
+        word
+        for word in result.words
+        if word.status in ("inserted", "repeated") or not next(optional) or word.status == "spoken"
+    )
+    return replace(result, words=tuple(words))
