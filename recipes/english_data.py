@@ -31,6 +31,10 @@ class Speech:
     scored: dict[str, ScoredUtterance]
     held_out: dict[str, int]
 
+    def for_encoders(self, recordings: list[Recording]) -> list[Recording]:
+        """Those of the recordings that some encoder may be trained on."""
+        return [r for r in recordings if self.held_out[r.speaker] != DEVELOPMENT]
+
 
 def read_speech(data: Path) -> Speech:
     """LibriSpeech, every second sentence of CMU ARCTIC, and speechocean762's training set."""

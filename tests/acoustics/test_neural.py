@@ -14,7 +14,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 @pytest.fixture(scope="module")
 def model():
-    return NeuralModel(SHIPPED / "encoder.onnx")
+    return NeuralModel(SHIPPED / "encoder-en.onnx")
 
 
 @pytest.mark.parametrize("frames", [1, 7, 160, 161, 1000, 1001, 1841, 2999, 360_001, 1_440_000])

@@ -13,7 +13,7 @@ from tonguetip.training.labels import Recording, label
 
 @pytest.fixture(scope="session")
 def model():
-    return NeuralModel(SHIPPED / "encoder.onnx")
+    return NeuralModel(SHIPPED / "encoder-en.onnx")
 
 
 @pytest.fixture(scope="session")

@@ -8,10 +8,12 @@ from tonguetip.acoustics.neural import NeuralModel, encoder_input
 from tonguetip.acoustics.states import SILENCE
 from tonguetip.audio.features import log_mel
 from tonguetip.training import encoder
-from tonguetip.training.batches import IGNORED, make_batch, plan_epoch
+from tonguetip.training.batches import IGNORED, Variety, make_batch, plan_epoch
 from tonguetip.training.export import export_encoder
 from tonguetip.training.labels import PHONE_LABEL, Labelled, Trust, doubted, tightened
 from tonguetip.training.network import Network
+
+VARIED = Variety(warp=1.0)
 
 
 def small_network():
@@ -57,8 +59,8 @@ def test_augmentation_keeps_a_sound_where_its_label_says(augmenter):
 
 def test_frame_labels_and_phone_labels_agree_in_every_batch(labelled, augmenter, model):
     owners = model.states("en").owners
-    for pieces in plan_epoch(list(labelled.values()) * 3, augmenter.rng):
-        batch = make_batch(pieces, augmenter)
+    for pieces in plan_epoch(list(labelled.values()) * 3, VARIED, augmenter.rng):
+        batch = make_batch(pieces, VARIED, augmenter)
         assert batch.mel.shape[:2] == batch.states.shape
         for states, phones in zip(batch.states, batch.phones, strict=True):
             assert set(owners[states]) - {SILENCE} == set(phones["number"])
@@ -69,9 +71,8 @@ def test_a_learners_errors_are_not_taught(labelled, model, augmenter):
     marked = doubted(learner, model.listen(learner.recording.samples, "en"), model.states("en"))
     unsure = marked.phones["number"][marked.phones["trust"] == Trust.UNSURE]
     assert [model.states("en").phone(number) for number in unsure] == ["θ", "v"]
-    taught = np.concatenate(
-        [make_batch(p, augmenter).states.ravel() for p in plan_epoch([marked], augmenter.rng)]
-    )
+    plan = plan_epoch([marked], VARIED, augmenter.rng)
+    taught = np.concatenate([make_batch(p, VARIED, augmenter).states.ravel() for p in plan])
     assert IGNORED in taught
     assert not set(taught) & set(model.states("en").columns("θ"))
 
@@ -89,7 +90,13 @@ def test_training_resumes_where_it_stopped(labelled, augmenter, tmp_path, monkey
     def train(checkpoint):
         network = small_network()
         encoder.fine_tune(
-            network, list(labelled.values()), augmenter, checkpoint, epochs=1, learning_rate=0.1
+            network,
+            list(labelled.values()),
+            VARIED,
+            augmenter,
+            checkpoint,
+            epochs=1,
+            learning_rate=0.1,
         )
         return network.conv1.weight
 

@@ -1,7 +1,8 @@
 """The neural acoustic model, run by onnxruntime."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -77,10 +78,6 @@ class NeuralModel:
             lang: np.array(entry["log_priors"], np.float32) for lang, entry in languages.items()
         }
 
-    def read(self, text: str, *, lang: str | None, lexicon: Lexicon | None) -> Prompt:
-        """The text as its language's front end reads it."""
-        return read_prompt(text, lang=lang, lexicon=lexicon)
-
     def states(self, lang: str) -> States:
         """The language's phones and states."""
         if lang not in self._states:
@@ -104,6 +101,30 @@ class NeuralModel:
         states = by_step.reshape(-1, by_step.shape[2])[: len(mel)]
         scaled = states - _PRIOR_WEIGHT * self._log_priors[lang]
         return Encoded(scaled, states, phones, stress[:, 0], vectors, level, change)
+
+
+class Encoders:
+    """An encoder for each of some languages, loaded when that language is first heard."""
+
+    def __init__(self, paths: Mapping[str, Path]) -> None:
+        self._paths, self._load = paths, cache(NeuralModel)
+
+    def read(self, text: str, *, lang: str | None, lexicon: Lexicon | None) -> Prompt:
+        """The text as its language's front end reads it."""
+        return read_prompt(text, lang=lang, lexicon=lexicon)
+
+    def states(self, lang: str) -> States:
+        """The language's phones and states."""
+        return self._encoder(lang).states(lang)
+
+    def listen(self, samples: np.ndarray, lang: str) -> Encoded:
+        """As `NeuralModel.listen`."""
+        return self._encoder(lang).listen(samples, lang)
+
+    def _encoder(self, lang: str) -> NeuralModel:
+        if lang not in self._paths:
+            raise ModelError(f"the model knows {', '.join(self._paths)}, not '{lang}'")
+        return self._load(self._paths[lang])
 
 
 def _envelope(mel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ from tonguetip.acoustics.model import AcousticModel
 from tonguetip.acoustics.neural import Encoded
 from tonguetip.assessment.evidence import Evidence, gather, passages
 from tonguetip.assessment.reading import Attempt, Sound, follow, has_speech, unread
-from tonguetip.assessment.scorer import SENTENCE_SCORES, Opinion, Scorer
+from tonguetip.assessment.scorer import Opinion, Scorer
 from tonguetip.assessment.timing import moved_boundaries
 from tonguetip.assessment.verdicts import PhoneJudge, judge_stress, percent
 from tonguetip.audio import Audio
@@ -157,8 +157,10 @@ def _sizes(scored: Sequence[_Passage]) -> list[int]:
 def _scores(heard: _Hearing) -> Scores:
     """The passages' scores, weighted by length. Words left out lower the total."""
     sentences = [passage.opinion.sentence for passage in heard.passages]
-    means = np.average(sentences, axis=0, weights=_sizes(heard.passages))
-    shares = dict(zip(SENTENCE_SCORES, means, strict=True))
+    sizes = _sizes(heard.passages)
+    shares = {
+        name: np.average([s[name] for s in sentences], weights=sizes) for name in sentences[0]
+    }
     statuses = Counter(attempt.status for attempt in heard.attempts)
     shares["completeness"] = statuses["spoken"] / (statuses["spoken"] + statuses["omitted"])
     shares["total"] *= shares["completeness"]

@@ -12,8 +12,18 @@ from tonguetip.segments import SAMPLE_RATE, Segment
 _NOT_PHONES = {"h#", "pau", "epi", "q"}
 _RELEASES = {"bcl": "b", "dcl": "d jh", "gcl": "g", "pcl": "p", "tcl": "t ch", "kcl": "k"}
 _ALLOPHONES = {
-    "ax": "ah", "ax-h": "ah", "axr": "er", "ix": "ih", "ux": "uw", "hv": "hh", "dx": "t",
-    "el": "l", "em": "m", "en": "n", "nx": "n", "eng": "ng",
+    "ax": "ah",
+    "ax-h": "ah",
+    "axr": "er",
+    "ix": "ih",
+    "ux": "uw",
+    "hv": "hh",
+    "dx": "t",
+    "el": "l",
+    "em": "m",
+    "en": "n",
+    "nx": "n",
+    "eng": "ng",
 }
 _UNSTRESSED = {"ə": "ʌ", "ɚ": "ɝ"}
 _CLOSE = 20.0

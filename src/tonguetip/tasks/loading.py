@@ -5,20 +5,20 @@ from functools import lru_cache
 from pathlib import Path
 
 from tonguetip.acoustics.hmm import HmmModel
-from tonguetip.acoustics.neural import NeuralModel
+from tonguetip.acoustics.neural import Encoders
 from tonguetip.assessment.listener import Listener
 from tonguetip.assessment.scorer import Scorer
+from tonguetip.errors import ModelError
 from tonguetip.store import SHIPPED
 from tonguetip.text import Lexicon, read_lexicon
 
 Location = str | os.PathLike[str]
-_ENCODER = "encoder.onnx"
 
 
 def load_listener(model: Location | None) -> Listener:
-    """The default model, a GMM-HMM file, or a folder with an encoder and its scorers."""
+    """The default model, a GMM-HMM file, or a folder with encoders and their scorers."""
     path = SHIPPED if model is None else Path(model).absolute()
-    return _listener(path, _version(path / _ENCODER) or _version(path))
+    return _listener(path, _version(path))
 
 
 def load_lexicon(lexicon: Location | None) -> Lexicon | None:
@@ -38,8 +38,14 @@ def _version(path: Path) -> tuple[int, ...]:
 def _listener(path: Path, version: tuple[int, ...]) -> Listener:
     if not version or not path.is_dir():
         return Listener(HmmModel.load(path), {})
-    scorers = {f.stem.removeprefix("scorer-"): Scorer(f) for f in path.glob("scorer-*.onnx")}
-    return Listener(NeuralModel(path / _ENCODER), scorers)
+    if not (encoders := _by_language(path, "encoder")):
+        raise ModelError(f"there is no model in {path}: it has no file like encoder-en.onnx")
+    scorers = {lang: Scorer(file) for lang, file in _by_language(path, "scorer").items()}
+    return Listener(Encoders(encoders), scorers)
+
+
+def _by_language(folder: Path, kind: str) -> dict[str, Path]:
+    return {f.stem.removeprefix(f"{kind}-"): f for f in sorted(folder.glob(f"{kind}-*.onnx"))}
 
 
 @lru_cache(maxsize=4)

@@ -18,6 +18,22 @@ _BATCH_FRAMES = 3600
 _LENGTHS = STEP * np.geomspace(10, WINDOW_FRAMES // STEP, 32).round()
 _MOST_DOUBTFUL_SHARE = 0.33
 _NO_SPEECH_SHARE = 0.015
+_WARP_KNOTS = (0, 14, 32, 52, 79)
+
+
+@dataclass(frozen=True)
+class Variety:
+    """How far training strays from the recordings' own voices and tempo.
+
+    Attributes:
+        stretch: mean and deviation of the logarithm of the factor on a piece's length.
+        high_voices: the share of the pieces, learners' aside, that get a woman's or child's voice.
+        warp: deviation, in mel bands, of a smooth random shift of the spectrum.
+    """
+
+    stretch: tuple[float, float] = (-0.04, 0.12)
+    high_voices: float = 0.2
+    warp: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -48,9 +64,11 @@ class Batch:
     phones: list[np.ndarray]
 
 
-def plan_epoch(recordings: Sequence[Labelled], rng: np.random.Generator) -> list[list[Piece]]:
+def plan_epoch(
+    recordings: Sequence[Labelled], variety: Variety, rng: np.random.Generator
+) -> list[list[Piece]]:
     """Cut every recording, and group pieces of one length, so that nothing needs padding."""
-    pieces = [piece for recording in recordings for piece in _cut(recording, rng)]
+    pieces = [piece for recording in recordings for piece in _cut(recording, variety, rng)]
     groups: list[list[Piece]] = []
     for piece in sorted(pieces, key=lambda piece: (_lang(piece), piece.length)):
         if groups and _fits(groups[-1], piece):
@@ -60,9 +78,10 @@ def plan_epoch(recordings: Sequence[Labelled], rng: np.random.Generator) -> list
     return [groups[index] for index in rng.permutation(len(groups))]
 
 
-def make_batch(pieces: Sequence[Piece], augmenter: Augmenter) -> Batch:
+def make_batch(pieces: Sequence[Piece], variety: Variety, augmenter: Augmenter) -> Batch:
     """Augment the pieces."""
-    mel, states, stress, phones = zip(*(_render(p, augmenter) for p in pieces), strict=True)
+    rendered = (_render(piece, variety, augmenter) for piece in pieces)
+    mel, states, stress, phones = zip(*rendered, strict=True)
     steps = np.stack(stress)[:, ::STEP]
     return Batch(_lang(pieces[0]), np.stack(mel), np.stack(states), steps, list(phones))
 
@@ -76,7 +95,7 @@ def _fits(group: Sequence[Piece], piece: Piece) -> bool:
     return alike and (len(group) + 0.5) * piece.length <= _BATCH_FRAMES
 
 
-def _cut(source: Labelled, rng: np.random.Generator) -> Iterator[Piece]:
+def _cut(source: Labelled, variety: Variety, rng: np.random.Generator) -> Iterator[Piece]:
     """Cut between words, from one word to a whole window, keeping some of the silence around."""
     phones = source.phones
     firsts = np.flatnonzero(np.diff(phones["word"], prepend=-1))
@@ -90,7 +109,7 @@ def _cut(source: Labelled, rng: np.random.Generator) -> Iterator[Piece]:
         last = max(word, int(np.searchsorted(ends, starts[word] + wanted)) - 1)
         start = max(before[word], starts[word] - int(rng.exponential(35)))
         end = min(after[last], ends[last] + int(rng.exponential(35)))
-        length = (end - start) * np.exp(rng.normal(-0.04, 0.12))
+        length = (end - start) * np.exp(rng.normal(*variety.stretch))
         if _LENGTHS[0] <= length <= 1.2 * _LENGTHS[-1]:
             yield Piece(
                 source, int(start), int(end), int(_LENGTHS[abs(_LENGTHS - length).argmin()])
@@ -99,7 +118,7 @@ def _cut(source: Labelled, rng: np.random.Generator) -> Iterator[Piece]:
 
 
 def _render(
-    piece: Piece, augmenter: Augmenter
+    piece: Piece, variety: Variety, augmenter: Augmenter
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     rng, length = augmenter.rng, piece.length
     if rng.random() < _NO_SPEECH_SHARE:
@@ -113,10 +132,10 @@ def _render(
             np.zeros(0, PHONE_LABEL),
         )
     samples = piece.source.recording.samples[piece.start * HOP : piece.end * HOP]
-    native = piece.source.recording.scores is None
-    speed = rng.uniform(1.1, 1.35) if native and rng.random() < 0.2 else rng.uniform(0.88, 1.12)
+    high = piece.source.recording.scores is None and rng.random() < variety.high_voices
+    speed = rng.uniform(1.1, 1.35) if high else rng.uniform(0.88, 1.12)
     samples, speed = augmenter.apply(samples.astype(np.float32), speed)
-    mel = encoder_input(log_mel(samples))
+    mel = _warp(encoder_input(log_mel(samples)), variety.warp, rng)
     states, stress, phones = _labels(piece)
     order = np.arange(len(states))
     if rng.random() < 0.25:
@@ -163,6 +182,17 @@ def _swap_phones(
             ]
             done = phones["end"][index]
     return np.concatenate([*stretches, np.arange(done, frames)]), phones[donors]
+
+
+def _warp(mel: np.ndarray, deviation: float, rng: np.random.Generator) -> np.ndarray:
+    """Move the pitch and each formant by itself, as speed cannot."""
+    if not deviation:
+        return mel
+    bands = np.arange(MEL_BANDS)
+    shifts = np.interp(bands, _WARP_KNOTS, rng.normal(0, deviation, len(_WARP_KNOTS)))
+    sources = np.clip(bands + shifts, 0, MEL_BANDS - 1.001).astype(np.float32)
+    below, share = sources.astype(int), sources % 1
+    return np.asarray((1 - share) * mel[:, below] + share * mel[:, below + 1])
 
 
 def _mask(mel: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from tonguetip.acoustics.states import BLANK
 from tonguetip.training.augment import Augmenter
-from tonguetip.training.batches import IGNORED, Batch, make_batch, plan_epoch
+from tonguetip.training.batches import IGNORED, Batch, Variety, make_batch, plan_epoch
 from tonguetip.training.checkpoint import load_checkpoint, save_checkpoint
 from tonguetip.training.labels import Labelled, Trust
 from tonguetip.training.network import Network
@@ -34,6 +34,7 @@ def best_device() -> torch.device:
 def fine_tune(
     network: Network,
     recordings: Sequence[Labelled],
+    variety: Variety,
     augmenter: Augmenter,
     checkpoint: Path,
     *,
@@ -51,14 +52,15 @@ def fine_tune(
     groups = _parameter_groups(network)
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     rng = np.random.default_rng(seed)
-    plan = [pieces for _ in range(epochs) for pieces in plan_epoch(recordings, rng)]
+    plan = [pieces for _ in range(epochs) for pieces in plan_epoch(recordings, variety, rng)]
     recent = []
     for step in range(load_checkpoint(checkpoint, network, optimizer), len(plan)):
         share = min((step + 1) / _WARM_UP_STEPS, 1 - (1 - final_share) * step / len(plan))
         for group in optimizer.param_groups:
             group["lr"] = learning_rate * share * group["boost"]
         augmenter.rng = np.random.default_rng([seed, step])
-        recent.append(_learn(network, optimizer, make_batch(plan[step], augmenter), device))
+        batch = make_batch(plan[step], variety, augmenter)
+        recent.append(_learn(network, optimizer, batch, device))
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(plan):
             save_checkpoint(checkpoint, network, optimizer, step + 1)
             message = "%s: step %d of %d; losses: states %.3f, CTC %.3f, stress %.3f"
@@ -108,7 +110,10 @@ def _learn(
     stress_labels = torch.from_numpy(batch.stress).to(device).float()
     known = stress_labels != IGNORED
     losses = [
-        functional.cross_entropy(states.flatten(0, 1), state_labels, ignore_index=IGNORED),
+        functional.cross_entropy(
+            states.flatten(0, 1), state_labels, ignore_index=IGNORED, reduction="sum"
+        )
+        / ((state_labels != IGNORED).sum() + 1),
         ctc_loss(phones, batch.phones),
         functional.binary_cross_entropy_with_logits(
             stress[..., 0][known], stress_labels[known], reduction="sum"

@@ -13,6 +13,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from tonguetip.assessment.evidence import INPUTS
+from tonguetip.assessment.scorer import SENTENCE_SCORES
 from tonguetip.audio.features import MEL_BANDS
 from tonguetip.files import write_whole
 from tonguetip.phonetics import inventory
@@ -54,9 +55,11 @@ def export_encoder(network: Network, state_counts: Mapping[str, np.ndarray], pat
 
 
 def export_scorer(committee: Committee, example: Lesson, path: Path) -> None:
-    """Write the scorer; ``example`` is any lesson."""
+    """Write the scorer. It gives the sentence scores that ``example``, a lesson, has."""
+    scores = [name for name, x in zip(SENTENCE_SCORES, example.passage, strict=False) if x >= 0]
     inputs = dict(zip(INPUTS, stack([example]).inputs, strict=True))
-    _save(_traced(committee.eval(), inputs, ["by_phone", "by_passage"]), "scorer", {}, path)
+    model = _traced(committee.eval(), inputs, ["by_phone", "by_passage"])
+    _save(model, "scorer", {"scores": scores}, path)
 
 
 def _save(model: onnx.ModelProto, kind: str, settings: Mapping[str, object], path: Path) -> None:

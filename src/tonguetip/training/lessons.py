@@ -10,7 +10,6 @@ from tonguetip.acoustics.neural import Encoded
 from tonguetip.acoustics.states import States
 from tonguetip.assessment.evidence import Evidence, gather, passages
 from tonguetip.assessment.reading import Attempt, follow
-from tonguetip.text import read_prompt
 from tonguetip.training.learners import correspondence
 from tonguetip.training.scripts import Script, Token
 
@@ -40,7 +39,7 @@ def lessons(
     script: Script, speaker: str, encoded: Encoded, f0: np.ndarray, states: States
 ) -> Iterator[Lesson]:
     """Follow the recording through the script exactly as `assess` would."""
-    prompt = read_prompt(script.text)
+    prompt = script.prompt()
     if len(prompt.words) != len(script.tokens):
         raise ValueError(f"the tokens of '{script.text}' are not its words")
     for passage in passages(follow(prompt, encoded.log_likelihoods, states)):

@@ -43,12 +43,17 @@ def stack(lessons: Sequence[Lesson], weigh: Callable[[Lesson], float] = lambda _
 
 
 def fit_scorer(
-    lessons: Sequence[Lesson], weigh: Callable[[Lesson], float], *, epochs: int, seed: int
+    lessons: Sequence[Lesson],
+    weigh: Callable[[Lesson], float],
+    *,
+    epochs: int,
+    seed: int,
+    uses_vectors: bool = True,
 ) -> ScorerNetwork:
     """Train one scorer: squared error on scores, cross-entropy on probabilities."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    network = ScorerNetwork(lessons[0].evidence)
+    network = ScorerNetwork(lessons[0].evidence, uses_vectors=uses_vectors)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
     plan = [group for _ in range(epochs) for group in _groups(lessons, rng)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(

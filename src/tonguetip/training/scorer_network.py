@@ -18,10 +18,14 @@ def _perceptron(inputs: int, outputs: int) -> nn.Sequential:
 
 
 class ScorerNetwork(nn.Module):
-    """Takes the `Evidence` arrays with a batch axis first. Padding has the expected class 0."""
+    """Takes the `Evidence` arrays with a batch axis first. Padding has the expected class 0.
 
-    def __init__(self, like: Evidence) -> None:
+    Encoder vectors tell who is speaking, so a scorer that learns from few voices does without.
+    """
+
+    def __init__(self, like: Evidence, *, uses_vectors: bool) -> None:
         super().__init__()
+        self.vector_weight = float(uses_vectors)
         classes, width = like.by_ctc.shape[1], like.vectors.shape[1]
         self.expected = nn.Embedding(classes, _EMBEDDING)
         self.heard = nn.Linear(3 * classes, _EMBEDDING)
@@ -58,7 +62,7 @@ class ScorerNetwork(nn.Module):
         summaries = torch.cat([_summaries(x, expected, correct) for x in (by_ctc, by_frames)], 2)
         embedding = self.expected(expected) / 2
         heard = self.heard(torch.cat([(by_ctc / 2).exp(), (by_frames / 2).exp(), correct], 2))
-        vector = self.vector(vectors)
+        vector = self.vector(vectors) * self.vector_weight
         own = [embedding, heard, embedding * heard, vector, vector * self.gain(expected) / 2]
         phone = self.dropout(self.phone(torch.cat([*own, summaries, measures], 2))) * present
 

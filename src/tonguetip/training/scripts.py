@@ -12,8 +12,8 @@ import numpy as np
 
 from tonguetip.assessment.reading import Attempt
 from tonguetip.formats import ScoredUtterance, ScoredWord
-from tonguetip.phonetics import inventory
-from tonguetip.text import Prompt, Pronunciation
+from tonguetip.phonetics import Inventory, inventory
+from tonguetip.text import Prompt, PromptWord, Pronunciation, Spoken, read_prompt
 from tonguetip.training.learners import as_spoken
 
 _WELL_SAID = 0.9
@@ -40,17 +40,29 @@ class Token:
 
 @dataclass(frozen=True)
 class Script:
-    """A text for one recording. ``kind`` names how it was made; scores run from 0 to 1."""
+    """A text for one recording. ``kind`` names how it was made; scores run from 0 to 1.
+
+    A ``verbatim`` script needs no front end: each word has only the phones that its token says.
+    """
 
     kind: str
     tokens: tuple[Token, ...]
     sentence: tuple[float, ...] = _UNKNOWN_SENTENCE
     mismatch: bool = False
+    lang: str = "en"
+    verbatim: bool = False
 
     @property
     def text(self) -> str:
         """The text, one token to a word."""
         return " ".join(token.text for token in self.tokens)
+
+    def prompt(self) -> Prompt:
+        """The text as `assess` reads it."""
+        if not self.verbatim:
+            return read_prompt(self.text, lang=self.lang)
+        words = (PromptWord(t.word, ((Spoken(t.word, (t.said,)),),), "fixed") for t in self.tokens)
+        return Prompt(self.lang, tuple(words))
 
 
 def native_script(words: Sequence[Attempt], prompt: Prompt) -> Script:
@@ -60,7 +72,7 @@ def native_script(words: Sequence[Attempt], prompt: Prompt) -> Script:
         text = prompt.words[word.index or 0].text
         said = Pronunciation(*zip(*((s.phone, s.stress) for s in word.sounds), strict=True))
         tokens.append(Token(text, text, said, (1.0,) * len(said.phones)))
-    return Script("plain", tuple(tokens), (1.0,) * 4)
+    return Script("plain", tuple(tokens), (1.0,) * 4, lang=prompt.lang)
 
 
 def learner_script(scored: ScoredUtterance) -> Script:
@@ -81,7 +93,8 @@ def with_corpus_phones(script: Script, scored: ScoredUtterance, *, stress: bool)
 def one_word(script: Script, index: int) -> Script:
     """One word of the script alone, whose score is the total and the accuracy."""
     token = script.tokens[index]
-    return Script("word", (token,), (token.word_score, token.word_score, nan, nan))
+    sentence = (token.word_score, token.word_score, nan, nan)
+    return replace(script, kind="word", tokens=(token,), sentence=sentence)
 
 
 def with_errors(script: Script, rng: np.random.Generator, *, rate: float = 0.1) -> Script:
@@ -89,10 +102,11 @@ def with_errors(script: Script, rng: np.random.Generator, *, rate: float = 0.1) 
     tokens = list(script.tokens)
     good = [i for i, token in enumerate(tokens) if min(token.scores) >= _WELL_SAID]
     for index in rng.permutation(good)[: 1 + rng.binomial(len(good), rate)]:
-        tokens[index] = _planted(tokens[index], rng)
+        tokens[index] = _planted(tokens[index], inventory(script.lang), rng)
     scores = np.concatenate([token.scores for token in tokens])
     loss = _SENTENCE_LOSS * np.mean(scores == _PLANTED_SCORE)
-    return Script("planted", tuple(tokens), tuple(np.maximum(script.sentence - loss, 0.2)))
+    sentence = tuple(np.maximum(script.sentence - loss, 0.2))
+    return replace(script, kind="planted", tokens=tuple(tokens), sentence=sentence)
 
 
 def partly_read(script: Script, others: Sequence[Token], rng: np.random.Generator) -> Script:
@@ -105,12 +119,15 @@ def partly_read(script: Script, others: Sequence[Token], rng: np.random.Generato
     else:
         place = rng.choice([0, len(tokens), int(rng.integers(len(tokens)))])
         tokens[place:place] = map(_unknown, others[: 1 if rng.random() < 0.3 else None])
-    return Script("partial", tuple(tokens))
+    return replace(script, kind="partial", tokens=tuple(tokens), sentence=_UNKNOWN_SENTENCE)
 
 
-def mismatched(others: Sequence[Token]) -> Script:
-    """Some other recording's words."""
-    return Script("mismatch", tuple(map(_unknown, others)), mismatch=True)
+def mismatched(script: Script, others: Sequence[Token]) -> Script:
+    """Some other recording's words in place of the script's."""
+    tokens = tuple(map(_unknown, others))
+    return replace(
+        script, kind="mismatch", tokens=tokens, sentence=_UNKNOWN_SENTENCE, mismatch=True
+    )
 
 
 def _token(word: ScoredWord) -> Token:
@@ -122,9 +139,9 @@ def _unknown(token: Token) -> Token:
     return replace(token, scores=(nan,) * len(token.scores), word_score=nan, wrong_stress=nan)
 
 
-def _planted(token: Token, rng: np.random.Generator) -> Token:
-    """The token with one error in its text, unless the one drawn would be correct English."""
-    english, said, kind = inventory("en"), token.said, rng.random()
+def _planted(token: Token, language: Inventory, rng: np.random.Generator) -> Token:
+    """The token with one error in its text, unless the one drawn would be correct."""
+    said, kind = token.said, rng.random()
     at = int(rng.integers(len(said.phones)))
     phone = said.phones[at]
     if rng.random() < 0.4 and (moved := _with_stress_moved(token, rng)):
@@ -134,18 +151,17 @@ def _planted(token: Token, rng: np.random.Generator) -> Token:
         return Token(token.word, way.fixing(token.word), way, scores, 0.6, nan, planted=True)
     if kind < 0.2:  # the reader seems to drop a sound
         at, replaced, heard = rng.choice([at, len(said.phones)]), 0, None
-        pool = [p for p in english.phones if p not in said.phones] + 6 * ["s", "z"]
+        pool = [p for p in language.phones if p not in said.phones] + 6 * ["s", "z"]
     else:
         replaced, heard = 1, phone
-        pool = [p for p in english.phones if english.is_vowel(p) == english.is_vowel(phone)]
+        pool = [p for p in language.phones if language.is_vowel(p) == language.is_vowel(phone)]
         if kind < 0.8:
-            pool = [
-                p for p in pool if phone in english.confusions(p) or p in english.confusions(phone)
-            ]
+            confusions = language.confusions
+            pool = [p for p in pool if phone in confusions(p) or p in confusions(phone)]
     way = said.spliced(at, at + replaced, str(rng.choice(pool)))
     if rng.random() < 0.4:
         way = Pronunciation(way.phones, (None,) * len(way.phones))
-    if way.phones[at] == heard or heard in english.allowed(way.phones, way.stress)[at]:
+    if way.phones[at] == heard or heard in language.allowed(way.phones, way.stress)[at]:
         return token
     scores = (*token.scores[:at], _PLANTED_SCORE, *token.scores[at + replaced :])
     return Token(token.word, way.fixing(token.word), way, scores, _PLANTED_WORD_SCORE, nan, True)
