@@ -4,14 +4,14 @@ Run recipes/english_encoder.py with the same folders first. A stopped run resume
 WORK/encoder-ar.onnx.
 
 1. A flat-start GMM-HMM aligns the recitations. Those that fit their texts worst are left out.
-2. The English encoder, frozen, gets Arabic heads. This weak model later shows the scorer what
-   evidence looks like for a voice that the encoder does not know.
-3. Its upper layers learn the labels too. Four reciters are few voices, so the lower layers keep
-   what they learned from the English speakers.
+2. The English encoder gets Arabic heads, and its upper layers learn those labels. Four reciters are
+   few voices, so the lower layers keep what they learned from the English speakers.
+
+The model after a short first run is kept as WORK/weak-ar.onnx. It shows the scorer what evidence
+looks like for a voice that the encoder does not know.
 """
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -21,6 +21,8 @@ from english_encoder import UNITS, average_folds
 from stages import align, run, train_hmm
 
 from tonguetip.acoustics.hmm import HmmModel
+from tonguetip.acoustics.states import BLANK, SILENCE, States
+from tonguetip.phonetics import inventory
 from tonguetip.segments import SAMPLE_RATE
 from tonguetip.training.batches import Variety
 from tonguetip.training.encoder import fine_tune
@@ -30,20 +32,18 @@ from tonguetip.training.network import Network
 
 # Learners recite faster than professionals, and many are women or children.
 VARIETY = Variety(stretch=(-0.3, 0.25), high_voices=0.45, warp=1.3)
+NEAREST = dict(
+    pair.split(">")
+    for pair in (
+        "ʔ>h ħ>h x>h r>d rˤ>ɹ sˤ>s dˤ>d tˤ>t ðˤ>ð ʕ>ɑ ɣ>ɡ q>k lˤ>l mː>m nː>n w̃>w j̃>j "
+        "a>æ aˤ>ʌ aː>æ aˤː>ɑ iː>i uː>u"
+    ).split()
+)
+EPOCHS = 3
+FROZEN_LAYERS = 1
 SHORT_SECONDS = 7
 MISFIT_FRAMES = 50
 MISFIT_BELOW = -2.7
-
-
-class Stage(NamedTuple):
-    frozen_layers: int
-    every: int
-    epochs: int
-    learning_rate: float
-
-
-HEADS = Stage(frozen_layers=4, every=4, epochs=1, learning_rate=2e-3)
-LAYERS = Stage(frozen_layers=1, every=1, epochs=3, learning_rate=4e-4)
 
 
 def fitting_label(recording: Recording, hmm: HmmModel) -> Labelled | None:
@@ -56,19 +56,31 @@ def fitting_label(recording: Recording, hmm: HmmModel) -> Labelled | None:
 
 
 def from_english(english: Network) -> Network:
-    torch.manual_seed(0)
+    """The same network, in which each Arabic phone starts as the nearest English one."""
+    ours, theirs = (States(inventory(lang).phones) for lang in ("ar", "en"))
+    nearest = [NEAREST.get(phone, phone) for phone in ours.phones]
+    rows = {
+        "states": [SILENCE, *(column for phone in nearest for column in theirs.columns(phone))],
+        "phones": [BLANK, *map(theirs.number, nearest)],
+        "stress": [0],
+    }
     network = Network(width=512, layers=4, units=UNITS, languages=("ar",))
-    network.load_state_dict(english.state_dict(), strict=False)
+    network.load_state_dict(
+        {
+            name.replace(".en.", ".ar."): value[rows[name.split(".")[2]]]
+            if ".en." in name
+            else value
+            for name, value in english.state_dict().items()
+        }
+    )
+    for module in (network.conv1, network.conv2, network.layers[:FROZEN_LAYERS]):
+        module.requires_grad_(False)
     return network
 
 
-def train(network: Network, labels: list[Labelled], data: Path, path: Path, stage: Stage) -> None:
-    network.requires_grad_(True)
-    for module in (network.conv1, network.conv2, network.layers[: stage.frozen_layers]):
-        module.requires_grad_(False)
-    settings = {"epochs": stage.epochs, "learning_rate": stage.learning_rate}
-    checkpoint, heard = path.with_suffix(".safetensors"), labels[:: stage.every]
-    fine_tune(network, heard, VARIETY, read_augmenter(data), checkpoint, **settings)
+def train(network: Network, labels: list[Labelled], data: Path, path: Path, epochs: int) -> None:
+    augmenter, checkpoint = read_augmenter(data), path.with_suffix(".safetensors")
+    fine_tune(network, labels, VARIETY, augmenter, checkpoint, epochs=epochs, learning_rate=5e-4)
     export_encoder(network, {"ar": np.bincount(np.concatenate([x.states for x in labels]))}, path)
 
 
@@ -79,8 +91,8 @@ def main(data: Path, work: Path) -> None:
     hmm = train_hmm(short[::5], work / "hmm-ar.safetensors")
     labels = align(recordings, lambda r: fitting_label(r, hmm), work / "labels-ar.safetensors")
     network = from_english(average_folds(work))
-    train(network, labels, data, work / "weak-ar.onnx", HEADS)
-    train(network, labels, data, work / "encoder-ar.onnx", LAYERS)
+    train(network, labels[::3], data, work / "weak-ar.onnx", 1)
+    train(network, labels, data, work / "encoder-ar.onnx", EPOCHS)
 
 
 if __name__ == "__main__":

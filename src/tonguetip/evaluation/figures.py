@@ -1,5 +1,6 @@
 """A measured figure, and the ways to get one."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import nan
@@ -12,6 +13,7 @@ from tonguetip.results import Alignment, Assessment
 
 Assess = Callable[[Audio, str], Assessment]
 Align = Callable[[Audio, str], Alignment]
+Case = tuple[str, float]  # a figure's name, and a score, a share or whether something held
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,14 @@ def share(name: str, cases: Iterable[bool]) -> Figure:
 def mean(name: str, values: Sequence[float], unit: Literal["%", "ms", "points"]) -> Figure:
     """The mean of the values."""
     return Figure(name, float(np.mean(values)) if values else nan, unit, len(values))
+
+
+def tally(cases: Iterable[Case]) -> list[Figure]:
+    """The mean for each name: in points if it ends in "score", and otherwise as a percentage."""
+    values: dict[str, list[float]] = defaultdict(list)
+    for name, value in cases:
+        values[name].append(value if name.endswith("score") else 100.0 * value)
+    return [mean(n, v, "points" if n.endswith("score") else "%") for n, v in values.items()]
 
 
 def correlation(name: str, pairs: Sequence[tuple[float, float]]) -> Figure:

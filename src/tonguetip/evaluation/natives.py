@@ -1,6 +1,5 @@
 """Verdicts on correct readings, and on the same readings with errors planted in their texts."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,10 +7,11 @@ from itertools import chain
 
 import numpy as np
 
-from tonguetip.evaluation.figures import Assess, Figure, mean, share
+from tonguetip.audio import Audio
+from tonguetip.evaluation.figures import Assess, Case, Figure, tally
 from tonguetip.formats import Utterance
 from tonguetip.phonetics import inventory
-from tonguetip.results import AssessedWord, Assessment
+from tonguetip.results import AssessedPhone, AssessedWord, Assessment
 from tonguetip.segments import SAMPLE_RATE
 from tonguetip.text import Pronunciation
 
@@ -19,48 +19,51 @@ NEAR_PAIRS = "s/θ l/ɹ v/w i/ɪ z/ð d/ð f/θ s/ʃ s/z f/v p/b t/d k/ɡ m/n n/
 _SWAPS_PER_READING = 6
 _WORD_CHANGES_PER_READING = 3
 
-_Case = tuple[str, float]  # a figure's name, and a score or whether something held
-
 
 @dataclass(frozen=True)
-class _Reading:
+class Reading:
+    """A recording's assessment against one text, and the way to assess it against others."""
+
     assess: Callable[[str], Assessment]
     result: Assessment
-    words: list[AssessedWord]
+
+    @classmethod
+    def of(cls, assess: Assess, audio: Audio, text: str) -> "Reading":
+        """The recording against the text."""
+        return cls(partial(assess, audio), assess(audio, text))
+
+    @property
+    def words(self) -> list[AssessedWord]:
+        """Each word of the text, once."""
+        return [word for word in self.result.words if word.status in ("spoken", "omitted")]
 
     @property
     def texts(self) -> list[str]:
+        """Those words as typed."""
         return [word.text for word in self.words]
+
+    def against(self, texts: Sequence[str]) -> "Reading":
+        """The same recording against other words."""
+        return Reading(self.assess, self.assess(" ".join(texts)))
 
 
 def native_figures(
     utterances: Iterable[Utterance], assess: Assess, *, seed: int = 0
 ) -> list[Figure]:
     """Figures for readings that are taken to be correct."""
-    rng = np.random.default_rng(seed)
-    cases: dict[str, list[float]] = defaultdict(list)
-    texts: list[list[str]] = []
+    rng, cases, texts = np.random.default_rng(seed), list[Case](), list[list[str]]()
     for utterance in utterances:
-        audio = utterance.read(rate=SAMPLE_RATE)
-        result = assess(audio, utterance.text)
-        reading = _Reading(partial(assess, audio), result, _expected_words(result))
-        others = [text for text in texts if text != reading.texts]
-        for name, value in chain(
-            _as_read(reading), _swaps(reading, rng), _word_changes(reading, others, rng)
-        ):
-            cases[name].append(value)
-        texts.append(reading.texts)
-    return [
-        mean(name, values, "points") if name.endswith("score") else share(name, map(bool, values))
-        for name, values in cases.items()
-    ]
+        reading = Reading.of(assess, utterance.read(rate=SAMPLE_RATE), utterance.text)
+        own = reading.texts
+        others = [text for text in texts if text != own]
+        cases += chain(as_read(reading), _swaps(reading, rng), _word_changes(reading, others, rng))
+        texts.append(own)
+    return tally(cases)
 
 
-def _expected_words(result: Assessment) -> list[AssessedWord]:
-    return [word for word in result.words if word.status in ("spoken", "omitted")]
-
-
-def _as_read(reading: _Reading) -> Iterator[_Case]:
+def as_read(reading: Reading) -> Iterator[Case]:
+    """What was found wrong with a correct reading."""
+    yield "correct readings not ok", reading.result.status != "ok"
     for word in reading.words:
         for phone in word.phones:
             yield "correct phones rejected", phone.verdict == "reject"
@@ -73,7 +76,7 @@ def _as_read(reading: _Reading) -> Iterator[_Case]:
     yield "readings with a sound falsely added", any(word.insertions for word in reading.words)
 
 
-def _possible_swaps(reading: _Reading) -> Iterator[tuple[int, int, Pronunciation]]:
+def _possible_swaps(reading: Reading) -> Iterator[tuple[int, int, Pronunciation]]:
     """Each near swap, as word, position and new phones; but not one that English allows."""
     pairs = [pair.split("/")[::way] for pair in NEAR_PAIRS.split() for way in (1, -1)]
     for index, word in enumerate(reading.words):
@@ -86,29 +89,34 @@ def _possible_swaps(reading: _Reading) -> Iterator[tuple[int, int, Pronunciation
                     yield index, at, way
 
 
-def _swaps(reading: _Reading, rng: np.random.Generator) -> Iterator[_Case]:
+def _swaps(reading: Reading, rng: np.random.Generator) -> Iterator[Case]:
     possible = list(_possible_swaps(reading))
     for choice in rng.permutation(len(possible))[:_SWAPS_PER_READING]:
         index, at, way = possible[choice]
         texts = reading.texts
         texts[index] = way.fixing(texts[index])
-        phones = _expected_words(reading.assess(" ".join(texts)))[index].phones
-        rejected, spoken = phones[at].verdict == "reject", reading.words[index].phones[at].phone
-        yield "swapped phone rejected", rejected
-        yield (
-            "swapped phone rejected, and the spoken one named",
-            rejected and phones[at].heard == spoken,
-        )
-        yield "swapped phone accepted", phones[at].verdict == "accept"
-        yield "swapped phone's score", phones[at].score or 0
-        for neighbour in (*phones[max(at - 1, 0) : at], *phones[at + 1 : at + 2]):
-            yield "its neighbours rejected", neighbour.verdict == "reject"
-            yield "its neighbours' score", neighbour.score or 0
+        spoken = reading.words[index].phones[at].phone
+        yield from swap_cases(reading.against(texts).words[index].phones, [at], spoken)
+
+
+def swap_cases(
+    phones: Sequence[AssessedPhone], places: Sequence[int], spoken: str
+) -> Iterator[Case]:
+    """How a word fared whose phones at ``places``, one or a doubled one, were not ``spoken``."""
+    swapped, first, last = [phones[at] for at in places], places[0], places[-1]
+    named = [phone.heard for phone in swapped if phone.verdict == "reject"]
+    yield "swapped phone rejected", bool(named)
+    yield "swapped phone rejected, and the spoken one named", spoken in named
+    yield "swapped phone accepted", all(phone.verdict == "accept" for phone in swapped)
+    yield "swapped phone's score", min(phone.score or 0 for phone in swapped)
+    for neighbour in (*phones[max(first - 1, 0) : first], *phones[last + 1 : last + 2]):
+        yield "its neighbours rejected", neighbour.verdict == "reject"
+        yield "its neighbours' score", neighbour.score or 0
 
 
 def _word_changes(
-    reading: _Reading, others: Sequence[list[str]], rng: np.random.Generator
-) -> Iterator[_Case]:
+    reading: Reading, others: Sequence[list[str]], rng: np.random.Generator
+) -> Iterator[Case]:
     """Words are drawn as they occur, so short ones such as "a" and "the" are common."""
     texts = reading.texts
     for _ in range(_WORD_CHANGES_PER_READING if others and len(texts) > 1 else 0):

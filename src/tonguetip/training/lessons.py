@@ -61,7 +61,7 @@ def _targets(word: Attempt, token: Token) -> np.ndarray:
     """A phone that the scored pronunciation lacks is right if all the word's others are."""
     phones = tuple(sound.phone for sound in word.sounds)
     scores = np.array(token.scores)
-    if token.text == token.word:
+    if token.text == token.word and phones != token.said.phones:
         places = correspondence(phones, token.said.phones)
         lacking = 1.0 if scores.min() >= 0.9 else nan
         scores = np.array(
