@@ -67,8 +67,6 @@ def test_the_command_line_takes_verses(model):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"verse": "112:1"}, "to align Arabic, train a model"),
-        ({"text": "قَلْب"}, "to align Arabic, train a model"),
         ({"text": "قَلْب", "verse": "112:1"}, "either a text or verses"),
         ({"verse": "112:1", "lang": "en"}, "not 'en'"),
     ],

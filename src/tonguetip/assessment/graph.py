@@ -29,7 +29,7 @@ class Costs:
     other: float = 7.0
     other_per_frame: float = 1.2
     extra: float = 12.0
-    extra_in_word: float = 18.0
+    extra_in_word: float = 16.0
     extra_per_frame: float = 0.8
     omission: float = 17.0
     omission_per_word: float = 1.5
@@ -60,6 +60,7 @@ class ReadingGraph(PromptGraph):
         self, prompt: Prompt, states: States, inventory: Inventory | None, costs: Costs
     ) -> None:
         self.inventory, self.costs, self.pause_cost = inventory, costs, costs.pause
+        self._longest_repeat = (inventory and inventory.longest_repeat) or _LONGEST_REPEAT
         self._other = (states.count,) * PER_PHONE
         self._extra = (states.count + 1,) * _SHORTEST_EXTRA
         self._added = (states.count,) * _SHORTEST_EXTRA  # dearer, or a whole word could hide here
@@ -91,7 +92,7 @@ class ReadingGraph(PromptGraph):
                 builder.arc(lane, passing, -costs.omission_per_word)
             builder.arc(passing, gap)
             self._add_gap(gap)
-            self._add_way_back(gap, gaps[-_LONGEST_REPEAT:])
+            self._add_way_back(gap, gaps[-self._longest_repeat :])
             gaps.append(gap)
             lane = passing
         return gaps[-1]
@@ -119,12 +120,13 @@ class ReadingGraph(PromptGraph):
 
     def _add_way_back(self, source: int, earlier: list[int]) -> None:
         """Going back takes one frame, of silence or of speech, as junctions only lead forward."""
+        per_word = _LONGEST_REPEAT / self._longest_repeat  # the furthest must stay in the beam
         for column in (SILENCE, self._other[0]):
             state = self.builder.state(column)
             self.labels[state] = Departure.GOING_BACK
             self.builder.arc(source, state, -self.costs.repeat)
             for distance, gap in enumerate(reversed(earlier)):
-                self.builder.arc(state, gap, -distance)
+                self.builder.arc(state, gap, -distance * per_word)
 
     def _add(
         self, source: int, target: int, columns: range | tuple[int, ...], cost: float, label: object

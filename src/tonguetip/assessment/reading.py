@@ -14,6 +14,7 @@ from tonguetip.phonetics import Inventory, inventory, languages
 from tonguetip.results import WordStatus
 from tonguetip.search import viterbi
 from tonguetip.text import Prompt, Pronunciation, Spoken
+from tonguetip.text.prompt import Mark
 
 COSTS = Costs()
 _BEAM = 45.0
@@ -35,6 +36,7 @@ class Sound:
     allowed: frozenset[str | None] = frozenset()
     found: bool = False
     dropped: bool = False
+    mark: Mark | None = None
 
 
 @dataclass(slots=True)
@@ -86,7 +88,7 @@ def follow(
 
 
 def unread(prompt: Prompt) -> list[Attempt]:
-    """Every word as omitted."""
+    """Every word that is not optional, as omitted."""
     return _with_omitted([], prompt)
 
 
@@ -113,6 +115,7 @@ def _attempt(phones: Sequence[tuple[Slot, Visit]], graph: ReadingGraph) -> Attem
         way = ways.get(part, spoken.pronunciations[0])
         for position, allowed in enumerate(graph.allowed(way)):
             sound = Sound(way.phones[position], stress=way.stress[position], allowed=allowed)
+            sound.mark = way.marks[position] if way.marks else None
             if visit := visited.get((part, position)):
                 sound.start, sound.end = visit.start, visit.end
                 sound.found = isinstance(visit.label, Slot)
@@ -190,9 +193,10 @@ def _belongs_to(word: Attempt, sounds: Sequence[Sound], language: Inventory | No
 
 
 def _with_omitted(attempts: Sequence[Attempt], prompt: Prompt) -> list[Attempt]:
-    """Mark each later try at a word as repeated, and add the words that had none."""
+    """Mark each later try at a word as repeated, and add the required words that had none."""
     said = {attempt.index for attempt in attempts}
-    missing = [index for index in reversed(range(len(prompt.words))) if index not in said]
+    required = [index for index, word in enumerate(prompt.words) if not word.optional]
+    missing = [index for index in reversed(required) if index not in said]
     words, seen = [], set()
     for attempt in attempts:
         if attempt.index is not None:

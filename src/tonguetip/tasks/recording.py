@@ -1,18 +1,12 @@
 """Tasks on one recording."""
 
-from dataclasses import replace
-from typing import TypeVar
-
 from tonguetip.assessment.listener import Listener
 from tonguetip.audio import AudioSource, read_audio
-from tonguetip.errors import ModelError, TextError
-from tonguetip.phonetics import inventory
+from tonguetip.errors import TextError
 from tonguetip.results import Alignment, Assessment
 from tonguetip.segments import SAMPLE_RATE
 from tonguetip.tasks.loading import Location, load_lexicon, load_listener
 from tonguetip.text import Prompt, read_verses
-
-_Result = TypeVar("_Result", bound=Alignment)
 
 
 def assess(
@@ -39,7 +33,7 @@ def assess(
     """
     listener = load_listener(model)
     prompt = _prompt(listener, text, lang, verse, lexicon)
-    return _as_said(listener.assess(read_audio(audio, rate=SAMPLE_RATE), prompt), prompt)
+    return listener.assess(read_audio(audio, rate=SAMPLE_RATE), prompt)
 
 
 def align(
@@ -54,7 +48,7 @@ def align(
     """Find when each word and phone of a text was said. The arguments are those of `assess`."""
     listener = load_listener(model)
     prompt = _prompt(listener, text, lang, verse, lexicon)
-    return _as_said(listener.align(read_audio(audio, rate=SAMPLE_RATE), prompt), prompt)
+    return listener.align(read_audio(audio, rate=SAMPLE_RATE), prompt)
 
 
 def _prompt(
@@ -74,25 +68,5 @@ def _prompt(
         prompt = read_verses(verse, lexicon=load_lexicon(lexicon))
     if lang not in (None, prompt.lang):
         raise TextError(f"the verses are in {prompt.lang!r}, not {lang!r}")
-    _check_language(listener, prompt.lang)
+    listener.model.states(prompt.lang)  # before the audio is read
     return prompt
-
-
-def _check_language(listener: Listener, lang: str) -> None:
-    try:
-        listener.model.states(lang)
-    except ModelError as error:
-        raise ModelError(
-            f"{error}: to align {inventory(lang).name}, train a model with `tonguetip train hmm`"
-        ) from None
-
-
-def _as_said(result: _Result, prompt: Prompt) -> _Result:
-    """The result without the optional words that were not said."""
-    optional = (word.optional for word in prompt.words)
-    words = (
-        word
-        for word in result.words
-        if word.status in ("inserted", "repeated") or not next(optional) or word.status == "spoken"
-    )
-    return replace(result, words=tuple(words))

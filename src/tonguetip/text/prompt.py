@@ -1,7 +1,7 @@
 """A prompt as the aligner needs it: words as typed, each with every correct way to say it."""
 
 from collections.abc import Container
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 Source = Literal["dictionary", "lexicon", "guessed", "fixed", "spelling"]
@@ -9,10 +9,23 @@ Edge = Literal["any", "joined", "pause"]
 
 
 @dataclass(frozen=True, slots=True)
+class Mark:
+    """The names of the rules that bear on a phone, and the phone's characters in the typed word.
+
+    The rules are ``joined`` if the reader goes on to the next word, and ``stopped`` if not.
+    """
+
+    joined: tuple[str, ...] = ()
+    stopped: tuple[str, ...] = ()
+    letters: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Pronunciation:
     """Phones, with one stress each: 0, 1 or 2, and None on consonants or when not given.
 
     ``start`` and ``end`` say whether this form needs a pause on that side, or the next word.
+    ``marks`` has one entry for each phone, or none in a language without rules of recitation.
     """
 
     phones: tuple[str, ...]
@@ -20,6 +33,7 @@ class Pronunciation:
     _: KW_ONLY
     start: Edge = "any"
     end: Edge = "any"
+    marks: tuple[Mark, ...] = field(default=(), compare=False)
 
     def __add__(self, other: "Pronunciation") -> "Pronunciation":
         return Pronunciation(self.phones + other.phones, self.stress + other.stress)

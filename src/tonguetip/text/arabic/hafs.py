@@ -6,7 +6,7 @@ mushaf's spelling, but is no public interface, so the package's version is pinne
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -16,7 +16,11 @@ from quranic_phonemizer.model.address import BoundaryPlan, Junction, Location
 from quranic_phonemizer.session import Session
 
 from tonguetip.errors import TextError
-from tonguetip.text.prompt import Edge, Pronunciation
+from tonguetip.text.arabic.labels import SAKT, Sounded, is_doubled, rules_of
+from tonguetip.text.prompt import Edge, Mark, Pronunciation
+
+_Phones = tuple[str, ...]
+_Rules = tuple[tuple[str, ...], ...]  # for each phone
 
 _DISTINCTIONS = frozenset({"emphatic_fatha", "imala", "tashil"})
 _NO_SURAH = 115
@@ -46,6 +50,14 @@ class Written(NamedTuple):
 
     spelling: str
     place: Place | None = None
+
+
+class _Use(NamedTuple):
+    """What is on either side of a form in one reading, and the rules that then bear on it."""
+
+    start: Edge
+    end: Edge
+    rules: _Rules
 
 
 @cache
@@ -78,25 +90,26 @@ def pronounce(words: Sequence[Written]) -> list[tuple[Pronunciation, ...]]:
 
 def _try_forms(words: Sequence[Written]) -> list[tuple[Pronunciation, ...]] | None:
     try:
-        forms = _forms(words)
+        forms = list(_forms(tuple(words)))
     except (ValueError, KeyError):  # how the phonemizer refuses a spelling that is not Arabic
         return None
     return forms if all(way.phones for ways in forms for way in ways) else None
 
 
-def _forms(words: Sequence[Written]) -> list[tuple[Pronunciation, ...]]:
+@lru_cache(maxsize=256)
+def _forms(words: tuple[Written, ...]) -> tuple[tuple[Pronunciation, ...], ...]:
     passage = [*words, Written(_NEXT_WORD)]
-    edges: list[dict[tuple[str, ...], set[tuple[Edge, Edge]]]] = [defaultdict(set) for _ in words]
+    uses: list[dict[_Phones, list[_Use]]] = [defaultdict(list) for _ in words]
     for stops, said in _readings(passage):
         sides: list[Edge] = ["pause" if stop else "joined" for stop in (True, *stops)]
-        for index, found in enumerate(edges):
-            for phones in _in_our_phones(said[index], said[index + 1]):
-                found[phones].add((sides[index], sides[index + 1]))
-    *ways, last = (tuple(map(_pronunciation, found, found.values())) for found in edges)
-    return [*ways, tuple(sorted(last, key=lambda way: way.end == "joined"))]
+        for index, found in enumerate(uses):
+            for phones, rules in _in_our_phones(said[index], said[index + 1]):
+                found[phones].append(_Use(sides[index], sides[index + 1], rules))
+    *ways, last = (tuple(map(_pronunciation, found, found.values())) for found in uses)
+    return (*ways, tuple(sorted(last, key=lambda way: way.end == "joined")))
 
 
-def _readings(passage: Sequence[Written]) -> Iterator[tuple[list[bool], list[list[str]]]]:
+def _readings(passage: Sequence[Written]) -> Iterator[tuple[list[bool], list[list[Sounded]]]]:
     """For each of some ways to read the passage: the words stopped on, and each word's symbols.
 
     Four patterns of stops put every word between every pair of a join and a pause.
@@ -140,40 +153,68 @@ def _plan(stops: Sequence[bool], score: Any) -> Any:
     return BoundaryPlan((*junctions[:-1], Junction.EDGE))
 
 
-def _symbols(session: Any) -> list[list[str]]:
+def _symbols(session: Any) -> list[list[Sounded]]:
     facts = analyse(session, api.alphabet(), extra_phonemes=_DISTINCTIONS)
     slots = {edge.sound: edge.slots[0] for edge in facts.hosts}
     slots |= {edge.sound: edge.anchor[0] for edge in facts.insertions}
-    words: list[list[str]] = [[] for _ in session.score.words]
+    labels: dict[int, set[str]] = defaultdict(set)
+    for edge in (*facts.hosts, *facts.insertions, *facts.merges, *facts.modifiers):
+        if edge.by is not None:
+            labels[edge.sound].add(facts.occurrences[edge.by].rule.value)
+    words: list[list[Sounded]] = [[] for _ in session.score.words]
     for index, sound in enumerate(facts.sounds):
-        words[facts.word_of_slot[facts.slot_index[slots[index]]]].append(sound.token)
+        word = words[facts.word_of_slot[facts.slot_index[slots[index]]]]
+        word.append(Sounded(sound.token, frozenset(labels.get(index, ()))))
+    for word, written in zip(words, session.score.words, strict=True):
+        if word and written.sakt_after:
+            word[-1] = Sounded(word[-1].symbol, word[-1].labels | {SAKT})
     return words
 
 
-def _in_our_phones(word: Sequence[str], next_word: Sequence[str]) -> Iterator[tuple[str, ...]]:
+def _in_our_phones(
+    word: Sequence[Sounded], next_word: Sequence[Sounded]
+) -> Iterator[tuple[_Phones, _Rules]]:
     """Before b, a hidden noon or meem is hummed at the lips."""
     following = [*word[1:], *next_word[:1]]
     choices = [
-        ["mː"] if (symbol, after) == ("ŋ", "b") else _choices(symbol)
-        for symbol, after in zip(word, following, strict=True)
+        ["mː"] if (sound.symbol, after.symbol) == ("ŋ", "b") else _choices(sound.symbol)
+        for sound, after in zip(word, following, strict=True)
     ]
-    return (tuple(" ".join(choice).split()) for choice in product(*choices))
+    rules = rules_of(word)
+    for choice in product(*choices):
+        each = (own for phones, own in zip(choice, rules, strict=True) for _ in phones.split())
+        yield tuple(" ".join(choice).split()), tuple(each)
 
 
 @cache
 def _choices(symbol: str) -> list[str]:
-    """A doubled consonant, which the phonemizer writes twice in one symbol, is two phones."""
-    half = symbol[: len(symbol) // 2]
-    if symbol == half * 2:
-        return [f"{phone} {phone}" for phone in _choices(half)]
+    """A doubled consonant is two phones."""
+    if is_doubled(symbol):
+        return [f"{phone} {phone}" for phone in _choices(symbol[: len(symbol) // 2])]
     return _PHONES.get(symbol, [symbol.replace(":", "ː")])
 
 
-def _pronunciation(phones: tuple[str, ...], edges: set[tuple[Edge, Edge]]) -> Pronunciation:
-    start, end = (set(side) for side in zip(*edges, strict=True))
+def _pronunciation(phones: _Phones, uses: Sequence[_Use]) -> Pronunciation:
+    start, end = {use.start for use in uses}, {use.end for use in uses}
+    joined, stopped = (
+        _shared_rules([use for use in uses if use.end == side] or uses)
+        for side in ("joined", "pause")
+    )
     return Pronunciation(
         phones,
         (None,) * len(phones),
         start=start.pop() if len(start) == 1 else "any",
         end=end.pop() if len(end) == 1 else "any",
+        marks=tuple(map(Mark, joined, stopped)),
+    )
+
+
+def _shared_rules(uses: Sequence[_Use]) -> _Rules:
+    """A rule binds only if it does so in every way that Hafs is handed down."""
+    first, *others = dict.fromkeys(use.rules for use in uses)
+    if not others:
+        return first
+    return tuple(
+        tuple(rule for rule in rules if all(rule in other[at] for other in others))
+        for at, rules in enumerate(first)
     )

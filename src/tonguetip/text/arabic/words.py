@@ -7,9 +7,10 @@ from tonguetip.phonetics import inventory
 from tonguetip.text.arabic.hafs import pronounce
 from tonguetip.text.arabic.passage import Entry, from_quran, from_typed
 from tonguetip.text.arabic.references import is_reference, referred_to
+from tonguetip.text.arabic.spans import letter_spans
 from tonguetip.text.given import parse_for
 from tonguetip.text.lexicon import Lexicon
-from tonguetip.text.prompt import PromptWord, Pronunciation, Source, Spoken
+from tonguetip.text.prompt import Mark, PromptWord, Pronunciation, Source, Spoken
 from tonguetip.text.tokens import Token, fold
 
 _Ways = tuple[Pronunciation, ...]
@@ -31,9 +32,8 @@ def read_reference(reference: str, lexicon: Lexicon | None) -> list[PromptWord]:
 
 
 def _read(passage: Sequence[Entry], lexicon: Lexicon | None) -> list[PromptWord]:
-    pronounced = pronounce([entry.word for entry in passage])
-    forms = [tuple(filter(_has_vowel, ways)) or ways for ways in pronounced]
     first = next(index for index, entry in enumerate(passage) if not entry.optional)
+    forms = [tuple(filter(_has_vowel, ways)) or ways for ways in _pronounce(passage, first)]
     forms[first] = tuple(sorted(forms[first], key=lambda way: way.start == "joined"))
     if not passage[-1].word.place:  # outside the Quran, a text may end on its written vowel
         forms[-1] = tuple(replace(way, end="any") for way in forms[-1])
@@ -42,6 +42,17 @@ def _read(passage: Sequence[Entry], lexicon: Lexicon | None) -> list[PromptWord]
         for entry, ways in zip(passage, forms, strict=True)
         for token, own in _shared_out(entry.tokens, ways)
     ]
+
+
+def _pronounce(passage: Sequence[Entry], first: int) -> list[_Ways]:
+    """The formulas before the word ``first`` are read apart, so that their forms are remembered.
+
+    The two parts overlap, as a word's forms depend on its neighbours.
+    """
+    words = [entry.word for entry in passage]
+    if not first:
+        return pronounce(words)
+    return pronounce(words[:first])[:-1] + pronounce(words[first - 2 :])[1:]
 
 
 def _has_vowel(way: Pronunciation) -> bool:
@@ -62,8 +73,8 @@ def _shared_out(tokens: Sequence[Token], ways: _Ways) -> Iterator[tuple[Token, _
 
 def _cut(way: Pronunciation, at: int) -> tuple[Pronunciation, Pronunciation]:
     return (
-        Pronunciation(way.phones[:at], way.stress[:at], start=way.start),
-        Pronunciation(way.phones[at:], way.stress[at:], end=way.end),
+        Pronunciation(way.phones[:at], way.stress[:at], start=way.start, marks=way.marks[:at]),
+        Pronunciation(way.phones[at:], way.stress[at:], end=way.end, marks=way.marks[at:]),
     )
 
 
@@ -73,4 +84,13 @@ def _word(token: Token, ways: _Ways, entry: Entry, lexicon: Lexicon | None) -> P
         ways, source = parse_for(token.text, [token.fixed], lang=_LANG), "fixed"
     elif lexicon and (listed := lexicon.look_up(token.spellings())):
         ways, source = parse_for(token.text, listed, lang=_LANG), "lexicon"
+    ways = tuple(_on_letters(way, token.text) for way in ways)
     return PromptWord(token.text, ((Spoken(fold(token.text), ways),),), source, entry.optional)
+
+
+def _on_letters(way: Pronunciation, text: str) -> Pronunciation:
+    """Phones that a user gave have their letters too, but no rules."""
+    marks = zip(
+        way.marks or [Mark()] * len(way.phones), letter_spans(text, way.phones), strict=True
+    )
+    return replace(way, marks=tuple(Mark(mark.joined, mark.stopped, span) for mark, span in marks))
