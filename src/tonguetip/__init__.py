@@ -10,6 +10,8 @@ from tonguetip.errors import AudioError, CorpusError, Error, ModelError, OutputE
 from tonguetip.results import Alignment, Assessment
 
 if TYPE_CHECKING:
+    from tonguetip.tasks.adaptation import adapt
+    from tonguetip.tasks.confidence import confidence
     from tonguetip.tasks.hmm import train_hmm
     from tonguetip.tasks.recording import align, assess
 
@@ -22,12 +24,20 @@ __all__ = [
     "ModelError",
     "OutputError",
     "TextError",
+    "adapt",
     "align",
     "assess",
+    "confidence",
     "train_hmm",
 ]
 
-_TASKS = {"align": "recording", "assess": "recording", "train_hmm": "hmm"}
+_TASKS = {
+    "adapt": "adaptation",
+    "confidence": "confidence",
+    "align": "recording",
+    "assess": "recording",
+    "train_hmm": "hmm",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,8 @@
-"""Training a GMM-HMM from features and transcript graphs alone."""
+"""Training a GMM-HMM from features, with transcript graphs or with each frame's state."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from tonguetip.search.graph import JUNCTION
 
 _BEAM = 200.0
 _VARIANCE_FLOOR = 0.02
+_LABELLED_VARIANCE_FLOOR = 0.1
 _LEAST_OCCUPANCY = 1e-3
 _STARTING_PASSES = 4
 _PASSES_PER_SIZE = 3
@@ -68,13 +70,41 @@ def train(examples: Sequence[Example], states: int, *, components: int) -> Itera
         yield done
 
 
+def train_labelled(
+    features: np.ndarray, labels: np.ndarray, states: int, *, components: int, sample: np.ndarray
+) -> Iterator[Hmm]:
+    """The model at each mixture size, from (frames, dims) features and their (frames,) states.
+
+    With the path known, Baum-Welch is EM within each state, and the transitions are counted.
+    The Gaussians learn from the frames whose indices are in ``sample``.
+    """
+    stayed = np.bincount(labels[1:][labels[1:] == labels[:-1]], minlength=states)
+    stay = (stayed + 1) / (np.bincount(labels, minlength=states) + 2)
+    features, labels = features[sample], labels[sample]
+    mixtures = _alike(features, states)
+    floor = _LABELLED_VARIANCE_FLOOR * mixtures.variances[0, 0]
+    for size, passes in groupby(schedule(components)):
+        mixtures = mixtures.split(size)
+        for _ in passes:
+            seen = mixtures.statistics(features, labels)
+            mixtures = mixtures.reestimated(seen, variance_floor=floor)
+        yield Hmm(mixtures, stay)
+
+
 def flat_start(examples: Sequence[Example], states: int) -> Hmm:
     """Every phone state gets the corpus's mean and variance; silence, its quietest frames' mean."""
     sample = np.vstack([example.features[:: 1 + len(examples) // 500] for example in examples])
-    means = np.tile(sample.mean(axis=0, dtype=float), (states, 1, 1))
-    means[SILENCE] = sample[sample[:, 0] <= np.percentile(sample[:, 0], _QUIET_SHARE)].mean(axis=0)
-    variances = np.tile(np.maximum(sample.var(axis=0, dtype=float), 1e-6), (states, 1, 1))
-    return Hmm(Mixtures(np.ones((states, 1)), means, variances), np.full(states, 2 / 3))
+    mixtures = _alike(sample, states)
+    quiet = sample[:, 0] <= np.percentile(sample[:, 0], _QUIET_SHARE)
+    mixtures.means[SILENCE] = sample[quiet].mean(axis=0)
+    return Hmm(mixtures, np.full(states, 2 / 3))
+
+
+def _alike(features: np.ndarray, states: int) -> Mixtures:
+    """One Gaussian for each state, with the mean and variance of all the features."""
+    means = np.tile(features.mean(axis=0, dtype=float), (states, 1, 1))
+    variances = np.tile(np.maximum(features.var(axis=0, dtype=float), 1e-6), (states, 1, 1))
+    return Mixtures(np.ones((states, 1)), means, variances)
 
 
 def reestimate(hmm: Hmm, examples: Sequence[Example], *, variance_floor: np.ndarray) -> Pass:

@@ -1,6 +1,7 @@
 """The GMM-HMM as an acoustic model: monophone states over MFCC."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from tonguetip.store import load_arrays, save_arrays
 from tonguetip.text import Lexicon, Prompt, read_prompt, read_with_lexicon
 
 _KIND = "hmm"
+_MIXTURE_ARRAYS = ("weights", "means", "variances")
 # Frames are far from independent, so raw Gaussian likelihoods are several times too sure.
 _ACOUSTIC_SCALE = 0.3
 
@@ -44,12 +46,20 @@ class HmmModel:
         return self.phone_states
 
     def listen(self, samples: np.ndarray, lang: str) -> Frames:
+        """The `scores` of a recording's MFCC."""
+        return Frames(self.scores(mfcc(samples)))
+
+    def scores(self, features: np.ndarray) -> np.ndarray:
         """Each state's scaled log-likelihood and chance of staying, less the frame's best."""
-        scores = self.hmm.mixtures.log_likelihoods(mfcc(samples))
+        scores = self.hmm.mixtures.log_likelihoods(features)
         scores += np.log(self.hmm.stay)
         scores -= scores.max(axis=1, keepdims=True)
         scores *= _ACOUSTIC_SCALE
-        return Frames(scores)
+        return scores
+
+    def with_mixtures(self, mixtures: Mixtures) -> "HmmModel":
+        """The same model with other Gaussians, such as a speaker's."""
+        return replace(self, hmm=replace(self.hmm, mixtures=mixtures))
 
     def save(self, path: Path) -> None:
         """Write the model, with its lexicon, as one file."""
@@ -58,25 +68,39 @@ class HmmModel:
             "phones": self.phone_states.phones,
             "lexicon": self.lexicon.to_dict() if self.lexicon else None,
         }
-        mixtures = self.hmm.mixtures
-        arrays = {name: getattr(mixtures, name) for name in ("weights", "means", "variances")}
-        save_arrays(path, _KIND, settings, {**arrays, "stay": self.hmm.stay})
+        save_arrays(path, _KIND, settings, to_arrays(self.hmm))
 
     @classmethod
     def load(cls, path: Path) -> "HmmModel":
         """Read a model that `save` wrote."""
         stored = load_arrays(path, _KIND)
-        header, arrays = stored.header, stored.arrays
+        header = stored.header
         try:
-            mixtures = Mixtures(arrays["weights"], arrays["means"], arrays["variances"])
             lexicon = Lexicon.from_dict(header["lexicon"]) if header["lexicon"] else None
             states = States(tuple(header["phones"]))
-            model = cls(Hmm(mixtures, arrays["stay"]), states, header["lang"], lexicon)
+            return cls(from_arrays(stored.arrays, states, path), states, header["lang"], lexicon)
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{path} is damaged: it lacks or garbles {error}") from None
-        if not _is_sound(model.hmm, states.count):
-            raise ModelError(f"{path} is damaged: its parameters do not make a model")
-        return model
+
+
+def to_arrays(hmm: Hmm, prefix: str = "") -> dict[str, np.ndarray]:
+    """The parameters by name, for a model file."""
+    arrays = {name: getattr(hmm.mixtures, name) for name in _MIXTURE_ARRAYS} | {"stay": hmm.stay}
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def from_arrays(
+    arrays: Mapping[str, np.ndarray], states: States, path: Path, prefix: str = ""
+) -> Hmm:
+    """The inverse of `to_arrays`, for the arrays of the file ``path``."""
+    try:
+        mixtures = Mixtures(*(arrays[prefix + name] for name in _MIXTURE_ARRAYS))
+        hmm = Hmm(mixtures, arrays[f"{prefix}stay"])
+    except KeyError as error:
+        raise ModelError(f"{path} is damaged: it lacks or garbles {error}") from None
+    if not _is_sound(hmm, states.count):
+        raise ModelError(f"{path} is damaged: its parameters do not make a model")
+    return hmm
 
 
 def _is_sound(hmm: Hmm, states: int) -> bool:

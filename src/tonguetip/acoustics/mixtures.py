@@ -63,6 +63,12 @@ class Mixtures:
             coefficients, features, frames, states, occupancy, into.counts, into.sums, into.squares
         )
 
+    def statistics(self, features: np.ndarray, states: np.ndarray) -> Statistics:
+        """The statistics of (frames, dims) features whose (frames,) states are known."""
+        seen, frames = self.new_statistics(), np.arange(len(states))
+        self.accumulate(seen, features, frames, states.astype(np.int32), np.ones(len(states)))
+        return seen
+
     def reestimated(self, seen: Statistics, *, variance_floor: np.ndarray) -> "Mixtures":
         """The M step. The old values count as a few frames, so a rare component stays sound."""
         counts = seen.counts + _PRIOR_FRAMES * self.weights

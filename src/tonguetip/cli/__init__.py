@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from tonguetip.cli import evaluate, recording, train
+from tonguetip.cli import adapt, confidence, evaluate, recording, train
 from tonguetip.cli.terminal import BAD_INPUT, prepare_streams, show, tell
 from tonguetip.errors import Error
 
@@ -18,6 +18,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 300_000
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(recording.assess)
 app.command()(recording.align)
+app.command()(confidence.confidence)
+app.command()(adapt.adapt)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 import tonguetip
+from tonguetip.cli.articulation import articulation
 from tonguetip.cli.options import JsonOption, ModelOption
 from tonguetip.cli.terminal import NOT_JUDGED, progress_display, show, tell
 from tonguetip.errors import CorpusError
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from tonguetip.formats import Utterance
 
 app = typer.Typer(help="Measure a model on a labelled corpus.")
+app.command()(articulation)
 
 _Item = TypeVar("_Item")
 _Corpus = Annotated[Path, typer.Argument(metavar="CORPUS")]

@@ -1,22 +1,19 @@
 """The ``assess`` and ``align`` commands, on one recording or on a corpus."""
 
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import tonguetip
-from tonguetip.cli.options import JsonOption, ModelOption
-from tonguetip.cli.terminal import NOT_JUDGED, progress_display, show, tell, visible
+from tonguetip.cli.options import JsonOption, LangOption, LexiconOption, ModelOption, SpeakerOption
+from tonguetip.cli.terminal import NOT_JUDGED, STDIN, piped, progress_display, show, tell, visible
 from tonguetip.errors import Error
 from tonguetip.results import Alignment, Assessment
-
-_STDIN = "-"
 
 _Format = Literal["textgrid", "json", "csv"]
 _AudioArgument = Annotated[
@@ -34,9 +31,6 @@ _VerseOption = Annotated[
     str | None,
     typer.Option(metavar="REF", help="Verses of the Quran in place of TEXT, such as 112:1-4."),
 ]
-_LangOption = Annotated[
-    str | None, typer.Option(metavar="CODE", help="The language; by default, the text's script's.")
-]
 _OutputOption = Annotated[
     Path | None,
     typer.Option(
@@ -45,9 +39,6 @@ _OutputOption = Annotated[
         metavar="PATH",
         help="A .TextGrid, .json or .csv file to write; for a corpus, a folder.",
     ),
-]
-_LexiconOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Pronunciations that replace the dictionary's.")
 ]
 _FormatOption = Annotated[
     _Format | None,
@@ -70,6 +61,7 @@ class _Request:
     output: Path | None
     lexicon: Path | None
     model: Path | None
+    speaker: Path | None
     format: _Format | None
     jobs: int | None
 
@@ -80,11 +72,12 @@ def _command(task: Literal["assess", "align"], summary: str) -> Callable[..., No
         text: _TextArgument = None,
         text_file: _TextFileOption = None,
         verse: _VerseOption = None,
-        lang: _LangOption = None,
+        lang: LangOption = None,
         json: JsonOption = False,
         output: _OutputOption = None,
-        lexicon: _LexiconOption = None,
+        lexicon: LexiconOption = None,
         model: ModelOption = None,
+        speaker: SpeakerOption = None,
         format: _FormatOption = None,
         jobs: _JobsOption = None,
     ) -> None:
@@ -93,9 +86,21 @@ def _command(task: Literal["assess", "align"], summary: str) -> Callable[..., No
         if not audio:
             raise Error("AUDIO is empty: give a recording or a corpus")
         request = _Request(
-            task, audio, text, text_file, verse, lang, json, output, lexicon, model, format, jobs
+            task,
+            audio,
+            text,
+            text_file,
+            verse,
+            lang,
+            json,
+            output,
+            lexicon,
+            model,
+            speaker,
+            format,
+            jobs,
         )
-        run = _run_corpus if audio != _STDIN and is_corpus(audio) else _run_recording
+        run = _run_corpus if audio != STDIN and is_corpus(audio) else _run_recording
         if not run(request):
             raise typer.Exit(NOT_JUDGED)
 
@@ -113,7 +118,7 @@ def _run_recording(request: _Request) -> bool:
 
     _check_recording(request)
     text = _text(request)
-    audio = _stdin() if request.audio == _STDIN else request.audio
+    audio = piped() if request.audio == STDIN else request.audio
     task = tonguetip.assess if request.task == "assess" else tonguetip.align
     result = task(
         audio,
@@ -122,6 +127,7 @@ def _run_recording(request: _Request) -> bool:
         verse=request.verse,
         lexicon=request.lexicon,
         model=request.model,
+        speaker=request.speaker,
     )
     if request.output:
         write_result(result, request.output)
@@ -139,16 +145,16 @@ def _check_recording(request: _Request) -> None:
     from tonguetip.formats import check_suffix
     from tonguetip.tasks.destination import check_destinations
 
-    if request.audio != _STDIN and not os.path.lexists(request.audio):
+    if request.audio != STDIN and not os.path.lexists(request.audio):
         raise Error(f"there is no recording or corpus {request.audio}")
     if request.format is not None or request.jobs is not None:
         raise Error(f"--format and --jobs are for a corpus, and {request.audio} is not one")
-    if request.audio == _STDIN and _STDIN in (request.text, request.text_file):
+    if request.audio == STDIN and STDIN in (request.text, request.text_file):
         raise Error("standard input can give the audio or the text, not both")
     if request.output:
         check_suffix(request.output)
-        inputs = (request.audio, request.text_file, request.lexicon, request.model)
-        check_destinations([request.output], ["/dev/stdin" if i == _STDIN else i for i in inputs])
+        inputs = (request.audio, request.text_file, request.lexicon, request.model, request.speaker)
+        check_destinations([request.output], ["/dev/stdin" if i == STDIN else i for i in inputs])
 
 
 def _text(request: _Request) -> str | None:
@@ -161,8 +167,8 @@ def _text(request: _Request) -> str | None:
         raise Error(f"give {names[0]} or {names[1]}, not both")
     if request.verse is not None:
         return None
-    if _STDIN in (text, file):  # a character takes up to 4 bytes
-        return _stdin().read(4 * (MAX_CHARACTERS + 2)).decode("utf-8-sig", "replace")
+    if STDIN in (text, file):  # a character takes up to 4 bytes
+        return piped().read(4 * (MAX_CHARACTERS + 2)).decode("utf-8-sig", "replace")
     if file is not None:
         return read_text(Path(file))
     if text is None:
@@ -170,12 +176,6 @@ def _text(request: _Request) -> str | None:
     if text.lower().endswith((".txt", ".lab")) and is_file(text):
         raise Error(f"{text} is a file, not a text: give it with --text-file")
     return text
-
-
-def _stdin() -> IO[bytes]:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise Error("- stands for standard input, but nothing is piped in")
-    return sys.stdin.buffer
 
 
 def _show_table(result: Alignment) -> None:
@@ -204,6 +204,7 @@ def _run_corpus(request: _Request) -> bool:
             lang=request.lang,
             lexicon=request.lexicon,
             model=request.model,
+            speaker=request.speaker,
             progress=progress,
         )
     _tell_guesses(guess for outcome in outcomes for guess in outcome.guesses)

@@ -7,15 +7,16 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import IO, TextIO
 
 import typer
 
-from tonguetip.errors import OutputError
+from tonguetip.errors import Error, OutputError
 from tonguetip.tasks.progress import Progress
 
 NOT_JUDGED = 1
 BAD_INPUT = 2
+STDIN = "-"
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SECONDS_BETWEEN_LINES = 5.0
@@ -26,6 +27,13 @@ def prepare_streams() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def piped() -> IO[bytes]:
+    """Standard input, unless it is a terminal."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise Error("- stands for standard input, but nothing is piped in")
+    return sys.stdin.buffer
 
 
 def visible(text: str) -> str:

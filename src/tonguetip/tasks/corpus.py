@@ -39,6 +39,7 @@ def run_corpus(
     lang: str | None = None,
     lexicon: Location | None = None,
     model: Location | None = None,
+    speaker: Location | None = None,
     progress: Progress | None = None,
 ) -> tuple[Outcome, ...]:
     """Write a result for each entry of a corpus, and ``summary.csv``, in the folder ``output``.
@@ -54,9 +55,8 @@ def run_corpus(
         raise Error(f"the task must be assess or align, and the format {' or '.join(_SUFFIXES)}")
     if jobs is not None and jobs < 1:
         raise Error(f"the number of jobs must be at least 1, not {jobs}")
-    job = _Job(
-        task, Path(output), _SUFFIXES[format or _DEFAULT_FORMATS[task]], lang, lexicon, model
-    )
+    suffix = _SUFFIXES[format or _DEFAULT_FORMATS[task]]
+    job = _Job(task, Path(output), suffix, lang, lexicon, model, speaker)
     utterances = _named_apart_from_summary(read_corpus(corpus), job.suffix)
     job.check_output(Path(corpus), utterances)
     job.check_model()
@@ -79,16 +79,17 @@ class _Job:
     lang: str | None
     lexicon: Location | None
     model: Location | None
+    speaker: Location | None
 
     def check_output(self, corpus: Path, utterances: Sequence[Utterance]) -> None:
         files = [self.folder / (entry.name + self.suffix) for entry in utterances]
-        inputs = chain(corpus_files(corpus, utterances), (self.lexicon, self.model))
+        inputs = chain(corpus_files(corpus, utterances), (self.lexicon, self.model, self.speaker))
         check_destinations([self.folder / SUMMARY, *files], inputs)
         if self.folder.suffix.lower()[1:] in _SUFFIXES and not is_folder(self.folder):
             raise OutputError(f"a corpus's results need a folder, but {self.folder} names a file")
 
     def check_model(self) -> None:
-        listener = load_listener(self.model)
+        listener = load_listener(self.model, self.speaker)
         load_lexicon(self.lexicon)
         if self.lang is not None:
             listener.model.states(self.lang)
@@ -108,7 +109,14 @@ class _Job:
     def _run(self, utterance: Utterance) -> Outcome:
         task = assess if self.task == "assess" else align
         audio = utterance.read(rate=SAMPLE_RATE)
-        result = task(audio, utterance.text, lang=self.lang, lexicon=self.lexicon, model=self.model)
+        result = task(
+            audio,
+            utterance.text,
+            lang=self.lang,
+            lexicon=self.lexicon,
+            model=self.model,
+            speaker=self.speaker,
+        )
         file = utterance.name + self.suffix
         write_result(result, self.folder / file)
         scores = result.scores if isinstance(result, Assessment) else Scores()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -38,6 +38,7 @@ MAX_SECONDS = 60
 MAX_COMPONENTS = 128
 MAX_PHONES = 500
 RARE_BELOW = 50
+MISFIT = "its text does not fit its audio"
 _BEAM = 300.0
 _UNDETERMINED = "und"  # ISO 639's code for a language that is not named
 
@@ -130,7 +131,8 @@ def train_hmm(
     language = _language(lexicon, lang, utterances)
     check_destinations([Path(output)], chain(corpus_files(Path(corpus), utterances), [lexicon]))
     entries = [
-        _prepared(u, language) for u in reported(utterances, "read", len(utterances), progress)
+        prepared(u, language.read, language.states)
+        for u in reported(utterances, "read", len(utterances), progress)
     ]
     usable = [entry for entry in entries if isinstance(entry, Transcribed)]
     left_out = [entry for entry in entries if isinstance(entry, LeftOut)]
@@ -166,13 +168,16 @@ def _language(
     return _Language(lang or _UNDETERMINED, States(phones), lexicon)
 
 
-def _prepared(utterance: Utterance, language: _Language) -> Transcribed | LeftOut:
+def prepared(
+    utterance: Utterance, read: Callable[[str], Prompt], states: States
+) -> Transcribed | LeftOut:
+    """An utterance's features and graph, or why it cannot be learned from."""
     if utterance.problem:
         return LeftOut(utterance.name, utterance.problem)
     try:
-        prompt = language.read(utterance.text)
+        prompt = read(utterance.text)
         features = mfcc(_samples(utterance, prompt.settled()))
-        graph = PromptGraph(prompt.settled(), language.states).graph
+        graph = PromptGraph(prompt.settled(), states).graph
     except Error as error:
         missing = error.words if isinstance(error, MissingWordsError) else ()
         return LeftOut(utterance.name, str(error), missing)
@@ -276,7 +281,7 @@ def _report(
 ) -> Training:
     unaligned = set(last.unaligned)
     used = [entry for index, entry in enumerate(entries) if index not in unaligned]
-    lost = [LeftOut(entries[i].name, "its text does not fit its audio") for i in last.unaligned]
+    lost = [LeftOut(entries[i].name, MISFIT) for i in last.unaligned]
     guessed = (w.text for entry in used for w in entry.prompt.words if w.source == "guessed")
     counts = _phone_counts(used)
     return Training(

@@ -4,6 +4,7 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
+from tonguetip.acoustics.adaptation import Profile
 from tonguetip.acoustics.hmm import HmmModel
 from tonguetip.acoustics.neural import Encoders
 from tonguetip.assessment.listener import Listener
@@ -15,18 +16,36 @@ from tonguetip.text import Lexicon, read_lexicon
 Location = str | os.PathLike[str]
 
 
-def load_listener(model: Location | None) -> Listener:
+def load_listener(model: Location | None, speaker: Location | None = None) -> Listener:
     """The default model, a GMM-HMM file, or a folder with encoders and their scorers."""
-    path = SHIPPED if model is None else Path(model).absolute()
-    return _listener(path, _version(path))
+    path = model_path(model)
+    listener = _listener(path, version(path))
+    if speaker is None:
+        return listener
+    if not isinstance(hmm := listener.model, HmmModel):
+        raise ModelError(
+            "a speaker profile adapts a GMM-HMM, and this model is neural: "
+            "leave the profile out, or align with the model that it was made for"
+        )
+    profile = Profile.load(Path(speaker))
+    return Listener(hmm.with_mixtures(profile.apply(hmm.hmm.mixtures)), {})
+
+
+def model_path(model: Location | None) -> Path:
+    """Where a model lies. A name such as "hmm-ar" is a shipped GMM-HMM's, unless a file has it."""
+    if model is None:
+        return SHIPPED
+    named = {} if os.path.lexists(model) else {f.stem: f for f in SHIPPED.glob("hmm-*")}
+    return named.get(os.fspath(model), Path(model).absolute())
 
 
 def load_lexicon(lexicon: Location | None) -> Lexicon | None:
     """A user's lexicon, if any."""
-    return None if lexicon is None else _lexicon(Path(lexicon), _version(Path(lexicon)))
+    return None if lexicon is None else _lexicon(Path(lexicon), version(Path(lexicon)))
 
 
-def _version(path: Path) -> tuple[int, ...]:
+def version(path: Path) -> tuple[int, ...]:
+    """What changes when a file does."""
     try:
         status = path.stat()
     except OSError:
@@ -35,8 +54,8 @@ def _version(path: Path) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4)
-def _listener(path: Path, version: tuple[int, ...]) -> Listener:
-    if not version or not path.is_dir():
+def _listener(path: Path, status: tuple[int, ...]) -> Listener:
+    if not status or not path.is_dir():
         return Listener(HmmModel.load(path), {})
     if not (encoders := _by_language(path, "encoder")):
         raise ModelError(f"there is no model in {path}: it has no file like encoder-en.onnx")

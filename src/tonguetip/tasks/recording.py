@@ -17,6 +17,7 @@ def assess(
     verse: str | None = None,
     lexicon: Location | None = None,
     model: Location | None = None,
+    speaker: Location | None = None,
 ) -> Assessment:
     """Score each word and phone of a reading, and say what was heard where a sound was wrong.
 
@@ -27,11 +28,13 @@ def assess(
         verse: in place of ``text``, verses such as "112:1-4"; the model must know Arabic.
         lexicon: a file of pronunciations that replace the dictionary's.
         model: a model to use in place of the default.
+        speaker: a profile from `adapt`. It needs the GMM-HMM that it was made for, so only `align`
+            can use one.
 
     Raises:
         tonguetip.Error: for bad input of any kind.
     """
-    listener = load_listener(model)
+    listener = load_listener(model, speaker)
     prompt = _prompt(listener, text, lang, verse, lexicon)
     return listener.assess(read_audio(audio, rate=SAMPLE_RATE), prompt)
 
@@ -44,9 +47,10 @@ def align(
     verse: str | None = None,
     lexicon: Location | None = None,
     model: Location | None = None,
+    speaker: Location | None = None,
 ) -> Alignment:
     """Find when each word and phone of a text was said. The arguments are those of `assess`."""
-    listener = load_listener(model)
+    listener = load_listener(model, speaker)
     prompt = _prompt(listener, text, lang, verse, lexicon)
     return listener.align(read_audio(audio, rate=SAMPLE_RATE), prompt)
 

@@ -1,0 +1,40 @@
+"""Forced alignment: the best path through a text that is read exactly as written."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tonguetip.acoustics.prompt_graph import PromptGraph, Slot
+from tonguetip.acoustics.states import States
+from tonguetip.search import viterbi
+from tonguetip.text import Prompt
+
+_BEAM = 100.0
+
+
+class Span(NamedTuple):
+    """A phone over the frames ``start:end``."""
+
+    phone: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Forced:
+    """The (frames,) state of each frame, and the phones."""
+
+    columns: np.ndarray
+    spans: tuple[Span, ...]
+
+
+def force(prompt: Prompt, log_likelihoods: np.ndarray, states: States) -> Forced | None:
+    """The alignment, or None if no path reaches the end of the text."""
+    text = PromptGraph(prompt, states)
+    path = viterbi(text.graph, log_likelihoods, beam=_BEAM)
+    if not path.complete:
+        return None
+    visits = text.visits(path.nodes)
+    spans = (Span(v.label.phone, v.start, v.end) for v in visits if isinstance(v.label, Slot))
+    return Forced(text.graph.columns[path.nodes], tuple(spans))

@@ -1,0 +1,1 @@
+"""Recognising articulation features, and the confidence that they give to a phone."""
