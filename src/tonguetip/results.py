@@ -8,6 +8,8 @@ SCHEMA = 1
 Status = Literal["ok", "no_speech", "mismatch"]
 WordStatus = Literal["spoken", "omitted", "inserted", "repeated"]
 Verdict = Literal["accept", "reject", "repeat"]
+Severity = Literal["major", "minor"]
+Fault = Literal["sound", "short", "long", "uneven"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,28 @@ class FeatureDifference:
 
 
 @dataclass(frozen=True, slots=True)
+class RuleFinding:
+    """A rule of recitation that bears on a phone, and whether it was kept.
+
+    ``letters`` is the ``start`` and ``stop`` of the phone's characters in its word's ``text``.
+    ``counts`` is a timed rule's measured length, None if the tempo is not known, and ``allowed``
+    its least and most. The last four fields are None unless a fault was found or is suspected.
+    """
+
+    name: str
+    title: str
+    title_ar: str
+    verdict: Verdict
+    letters: tuple[int, int] | None = None
+    counts: float | None = None
+    allowed: tuple[int, int] | None = None
+    fault: Fault | None = None
+    severity: Severity | None = None
+    advice: str | None = None
+    advice_ar: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class AssessedPhone(Phone):
     """An expected phone and how it was said.
 
@@ -70,9 +94,10 @@ class AssessedPhone(Phone):
     verdict: Verdict | None = None
     heard: str | None = None
     confidence: float | None = None
-    rules: tuple[str, ...] = ()
+    rules: tuple[RuleFinding, ...] = ()
     features: tuple[FeatureDifference, ...] = ()
     advice: str | None = None
+    advice_ar: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from tonguetip.results import (
     Assessment,
     FeatureDifference,
     Phone,
+    RuleFinding,
     Scores,
     Stress,
     Word,
@@ -27,7 +28,7 @@ def test_an_assessment_shows_every_kind_of_finding_without_colour(capsys):
     think = (
         phone("θ", 12, "reject", heard="s", features=place, advice="Touch the teeth."),
         phone("ɪ", 100, "accept"),
-        phone("ŋ", 61, "repeat"),
+        phone("ŋ", 61, "repeat", heard="ŋ"),
         phone("k", 5, "reject", advice="Finish the word."),
     )
     right = tuple(phone(symbol, 95, "accept") for symbol in "əbstɹækt")
@@ -67,4 +68,16 @@ def test_an_alignment_shows_users_text_as_text(capsys):
         r"    0.50     1.00  [b]a\u001bc",
         r"    0.50     1.00               \u009b",
         "       -        -  日本         (omitted)",
+    ]
+
+
+def test_a_broken_rule_is_shown_on_its_letter_and_arabic_is_fenced_in(capsys):
+    rule = RuleFinding("m", "madd", "", "reject", (1, 2), 2.5, (4, 6), "short", "minor", "Hold.")
+    vowel = phone("aː", 40, "reject", heard="aː", rules=(rule,), advice="Hold.", advice_ar="مد")
+    result = Assessment("ok", "ar", 1, (AssessedWord("جاء", "spoken", 0, 1, (vowel,), score=60),))
+    assert shown(assessment_lines(result), capsys).replace("\u200e", "|").splitlines()[2:-2] == [
+        "|جاء|   60  spoken    ✗aː 40",
+        "    ✗ madd on |ا|: too short, 2.5 counts for 4 to 6 (minor error)",
+        "      Hold.",
+        "      |مد|",
     ]

@@ -15,6 +15,7 @@ from tonguetip.results import (
     Assessment,
     FeatureDifference,
     Phone,
+    RuleFinding,
     Word,
 )
 
@@ -117,3 +118,14 @@ def test_another_suffix_is_refused(tmp_path):
     with pytest.raises(OutputError, match=r"\.TextGrid, \.json or \.csv"):
         write_result(ASSESSMENT, tmp_path / "a.wav")
     assert not list(tmp_path.iterdir())
+
+
+def test_rules_are_in_csv_and_json(tmp_path):
+    madd = RuleFinding("madd", "", "", "reject", (1, 2), 2.5, (4, 6), "short", "minor")
+    vowel = AssessedPhone("aː", 0, 1, rules=(madd, RuleFinding("tafkhim", "", "", "accept")))
+    result = Assessment("ok", "ar", 1, (AssessedWord("جاء", "spoken", 0, 1, (vowel,)),))
+    write_result(result, tmp_path / "a.csv")
+    (row,) = table(tmp_path / "a.csv")
+    assert row["rules"] == "madd: reject short | tafkhim: accept"
+    assert list(row.values())[-5:] == ["ا", "2.5", "4", "6", "minor"]
+    assert json.loads(to_json(result))["words"][0]["phones"][0]["rules"][0]["allowed"] == [4, 6]

@@ -32,3 +32,10 @@ def test_every_pair_gets_one_line(lang):
 )
 def test_advice_points_from_the_heard_sound_to_the_expected_one(expected, heard, start):
     assert inventory("en").advice(expected, heard).startswith(start)
+
+
+def test_every_arabic_mistake_has_advice_in_arabic():
+    arabic = inventory("ar")
+    lines = {arabic.advice_ar(p, heard) for p in arabic.phones for heard in (*arabic.phones, None)}
+    assert not any(c.isascii() and c.isalpha() for line in lines for c in line)
+    assert inventory("en").advice_ar("θ", "s") is None

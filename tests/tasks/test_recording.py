@@ -160,7 +160,7 @@ def test_the_result_has_the_documented_shape():
     assert word.keys() >= {"text", "status", "start", "end", "score", "phones", "insertions"}
     assert word["phones"][0].keys() == {
         *("phone", "start", "end", "stress", "score", "verdict", "heard", "confidence"),
-        *("rules", "features", "advice"),
+        *("rules", "features", "advice", "advice_ar"),
     }
 
 

@@ -1,14 +1,14 @@
 """The whole chain, from a recording and its prompt to an alignment or an assessment."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tonguetip.acoustics.model import AcousticModel
 from tonguetip.acoustics.neural import Encoded
 from tonguetip.assessment.evidence import Evidence, gather, passages
+from tonguetip.assessment.findings import with_findings
 from tonguetip.assessment.reading import Attempt, Sound, follow, has_speech, unread
 from tonguetip.assessment.scorer import Opinion, Scorer
 from tonguetip.assessment.timing import moved_boundaries
@@ -85,7 +85,8 @@ class Listener:
             words = tuple(_unjudged(heard.word(attempt), score=None) for attempt in heard.attempts)
             return Assessment(heard.status, prompt.lang, duration, words)
         words = tuple(word for passage in heard.passages for word in self._judged(passage, heard))
-        return Assessment("ok", prompt.lang, duration, words, _scores(heard))
+        result = Assessment("ok", prompt.lang, duration, words, _scores(heard))
+        return with_findings(result, heard.attempts, prompt)
 
     def check_can_assess(self, lang: str | None = None) -> None:
         """Raise `ModelError` unless there is a scorer for the language, or for any."""
@@ -106,7 +107,7 @@ class Listener:
             if scorer := self.scorers.get(prompt.lang):
                 f0 = pitch(audio.samples)
                 for passage in passages(attempts):
-                    evidence = gather(passage, frames, f0, states)
+                    evidence = gather(_excused(passage, prompt.lang), frames, f0, states)
                     scored.append(_Passage(passage, evidence, scorer.judge(evidence)))
         if _scorer_sees_text(scored) if scored else _path_holds_text(attempts):
             return _Hearing("ok", prompt, attempts, scored, moved)
@@ -135,6 +136,13 @@ class Listener:
             first += len(word.phones)
 
 
+def _excused(passage: list[Attempt], lang: str) -> list[Attempt]:
+    """Where going back is the custom, the scorer is not told of it."""
+    if not inventory(lang).longest_repeat:
+        return passage
+    return [replace(a, status="spoken") if a.status == "repeated" else a for a in passage]
+
+
 def _scorer_sees_text(scored: Sequence[_Passage]) -> bool:
     matching = [passage.opinion.mismatch < MISMATCH_FROM for passage in scored]
     return bool(np.average(matching, weights=_sizes(scored)) >= _LEAST_MATCHING_SHARE)
@@ -161,8 +169,9 @@ def _scores(heard: _Hearing) -> Scores:
     shares = {
         name: np.average([s[name] for s in sentences], weights=sizes) for name in sentences[0]
     }
-    statuses = Counter(attempt.status for attempt in heard.attempts)
-    shares["completeness"] = statuses["spoken"] / (statuses["spoken"] + statuses["omitted"])
+    required = {index for index, word in enumerate(heard.prompt.words) if not word.optional}
+    said = {attempt.index for attempt in heard.attempts if attempt.is_judged}
+    shares["completeness"] = len(required & said) / len(required)
     shares["total"] *= shares["completeness"]
     return Scores(**{name: percent(share) for name, share in shares.items()})
 

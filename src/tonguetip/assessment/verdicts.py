@@ -65,6 +65,7 @@ class PhoneJudge:
             confidence=round(max(wrong, 1 - wrong), 2),
             features=language.differences(expected, heard) if heard and said == "reject" else (),
             advice=language.advice(expected, heard) if said == "reject" else None,
+            advice_ar=language.advice_ar(expected, heard) if said == "reject" else None,
         )
 
     def _heard(self, index: int, expected: str, said: Verdict) -> str | None:

@@ -1,5 +1,6 @@
 """Results as lines for people to read."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
@@ -7,13 +8,23 @@ import typer
 from rich.cells import cell_len
 
 from tonguetip.cli.terminal import visible
-from tonguetip.results import Alignment, AssessedPhone, AssessedWord, Assessment, Phone, Word
+from tonguetip.results import (
+    Alignment,
+    AssessedPhone,
+    AssessedWord,
+    Assessment,
+    Phone,
+    RuleFinding,
+    Word,
+)
 
 _MARKS = {"accept": ("✓", "green"), "repeat": ("?", "yellow"), "reject": ("✗", "red")}
 _LEGEND = {"accept": "right", "repeat": "not sure: say it again", "reject": "wrong"}
+_FAULTS = {"sound": "wrong", "short": "too short", "long": "too long", "uneven": "unlike the rest"}
 _WIDEST_WORD = 20
 _PHONES_PER_LINE = 6
 _STATUS_WIDTH = len("inserted")
+_LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT MARK}"
 
 
 def assessment_lines(result: Assessment) -> Iterator[str]:
@@ -62,19 +73,38 @@ def _phone_cell(phone: AssessedPhone) -> str:
 
 def _notes(word: AssessedWord) -> Iterator[str]:
     for phone in word.phones:
-        if phone.verdict == "reject":
-            yield _marked("reject", f"{visible(phone.phone)} {_difference(phone)}")
-            if phone.advice:
-                yield f"  {visible(phone.advice)}"
-        elif phone.verdict == "repeat" and word.status != "omitted" and phone.heard != phone.phone:
-            doubt = f"{phone.phone} may have been {phone.heard or 'dropped'}"
-            yield _marked("repeat", visible(doubt))
+        if word.status != "omitted":
+            yield from _phone_notes(phone, word.text)
     if word.insertions:
         yield f"+ added: {_symbols(word.insertions)}"
     if (stress := word.stress) and stress.verdict != "accept":
         verb = "was" if stress.verdict == "reject" else "may have been"
         note = f"the stress {verb} on syllable {stress.heard}, not {stress.expected}"
         yield _marked(stress.verdict, note)
+
+
+def _phone_notes(phone: AssessedPhone, text: str) -> Iterator[str]:
+    """What was heard, then each rule at fault, then the advice."""
+    faults = [rule for rule in phone.rules if rule.fault]
+    mistimed = any(r.verdict == "reject" and r.advice == phone.advice for r in faults)
+    if phone.verdict == "reject" and not mistimed:
+        yield _marked("reject", f"{visible(phone.phone)} {_difference(phone)}")
+    elif phone.verdict == "repeat" and phone.heard != phone.phone:
+        doubt = f"{phone.phone} may have been {phone.heard or 'dropped'}"
+        yield _marked("repeat", visible(doubt))
+    for rule in faults:
+        if rule.verdict == "reject" or rule.fault != "sound":
+            yield _marked(rule.verdict, _fault(rule, text))
+    yield from (f"  {_in_line(line)}" for line in (phone.advice, phone.advice_ar) if line)
+
+
+def _fault(rule: RuleFinding, text: str) -> str:
+    letters = f" on {_in_line(text[slice(*rule.letters)])}" if rule.letters else ""
+    doubt = "" if rule.verdict == "reject" else "perhaps "
+    note = f"{rule.title}{letters}: {doubt}{_FAULTS[rule.fault or 'sound']}"
+    if rule.counts is not None and rule.allowed and rule.fault != "sound":
+        note += f", {rule.counts:g} counts for {' to '.join(map(str, sorted({*rule.allowed})))}"
+    return note if doubt else f"{note} ({rule.severity} error)"
 
 
 def _difference(phone: AssessedPhone) -> str:
@@ -102,5 +132,11 @@ def _word_width(words: Sequence[Word]) -> int:
 
 
 def _padded(text: str, width: int) -> str:
-    shown = visible(text)
-    return shown + " " * (width - cell_len(shown))
+    return _in_line(text) + " " * (width - cell_len(visible(text)))
+
+
+def _in_line(text: str) -> str:
+    """Right-to-left text is fenced in, or a terminal would turn the numbers beside it round too."""
+    is_rtl = any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
+    fence = _LEFT_TO_RIGHT * is_rtl
+    return fence + visible(text) + fence

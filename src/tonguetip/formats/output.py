@@ -10,7 +10,15 @@ from pathlib import Path
 from tonguetip.errors import OutputError
 from tonguetip.files import write_whole
 from tonguetip.formats.textgrid import format_textgrid
-from tonguetip.results import Alignment, AssessedPhone, AssessedWord, Assessment, Phone, Word
+from tonguetip.results import (
+    Alignment,
+    AssessedPhone,
+    AssessedWord,
+    Assessment,
+    Phone,
+    RuleFinding,
+    Word,
+)
 from tonguetip.segments import Segment
 
 INSERTED_LABEL = "<inserted>"
@@ -36,6 +44,12 @@ _ASSESSMENT_COLUMNS = [
     "features",
     "rules",
     "advice",
+    "advice_ar",
+    "letters",
+    "counts",
+    "least_counts",
+    "most_counts",
+    "severity",
 ]
 
 
@@ -121,7 +135,13 @@ def _word_cells(word: Word) -> dict[str, object]:
 def _phone_cells(word: Word) -> list[dict[str, object]]:
     """The expected phones, then the added ones, which are heard but not expected."""
     expected = [
-        {"phone": p.phone, "stress": p.stress, "start": p.start, "end": p.end, **_judgement(p)}
+        {
+            "phone": p.phone,
+            "stress": p.stress,
+            "start": p.start,
+            "end": p.end,
+        }
+        | _judgement(p, word.text)
         for p in word.phones
     ]
     added: list[dict[str, object]] = [
@@ -130,7 +150,7 @@ def _phone_cells(word: Word) -> list[dict[str, object]]:
     return expected + added or [{"start": word.start, "end": word.end}]
 
 
-def _judgement(phone: Phone) -> dict[str, object]:
+def _judgement(phone: Phone, text: str) -> dict[str, object]:
     if not isinstance(phone, AssessedPhone):
         return {}
     return {
@@ -139,9 +159,25 @@ def _judgement(phone: Phone) -> dict[str, object]:
         "heard": phone.heard,
         "confidence": phone.confidence,
         "features": " | ".join(f"{f.name}: {f.heard}, not {f.expected}" for f in phone.features),
-        "rules": " | ".join(phone.rules),
         "advice": phone.advice,
+        "advice_ar": phone.advice_ar,
+        **_rule_cells(phone.rules, text),
     }
+
+
+def _rule_cells(rules: Sequence[RuleFinding], text: str) -> dict[str, object]:
+    """A phone has one span of letters, at most one timed rule, and its gravest severity."""
+    cells: dict[str, object] = {
+        "rules": " | ".join(f"{r.name}: {r.verdict} {r.fault or ''}".rstrip() for r in rules),
+        "severity": min((r.severity for r in rules if r.severity), default=None),
+    }
+    for rule in rules:
+        if rule.letters:
+            cells["letters"] = text[slice(*rule.letters)]
+        if rule.allowed:
+            cells["counts"] = rule.counts
+            cells["least_counts"], cells["most_counts"] = rule.allowed
+    return cells
 
 
 _WRITERS: dict[str, Callable[[Alignment], str]] = {

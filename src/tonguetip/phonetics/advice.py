@@ -15,11 +15,14 @@ class Advice:
         self._phones: Mapping[str, str] = tables["phones"]
         self._cues: Mapping[str, Mapping[str, str]] = tables["features"]
         self._pairs: Mapping[str, str] = tables.get("pairs", {})
+        self._names: Mapping[str, str] = tables.get("names", {})
+        self._dropped: str = tables.get("dropped", "Do not leave this sound out.")
+        self._how: str = tables.get("how", "For {phone}, {how}.")
         self._feature_values = feature_values
 
     def for_dropped(self, expected: str) -> str:
         """Advice for a sound that was left out."""
-        return f"Do not leave this sound out. {self._how_to_make(expected)}"
+        return f"{self._dropped} {self._how_to_make(expected)}"
 
     def for_substituted(
         self, expected: str, heard: str, differences: Sequence[FeatureDifference]
@@ -32,7 +35,7 @@ class Advice:
         return f"{self._cue(differences[0])}. {self._how_to_make(expected)}"
 
     def _how_to_make(self, phone: str) -> str:
-        return f"For {phone}, {self._phones[phone]}."
+        return self._how.format(phone=self._names.get(phone, phone), how=self._phones[phone])
 
     def _cue(self, difference: FeatureDifference) -> str:
         cues, rank = self._cues[difference.name], self._feature_values[difference.name].index

@@ -33,6 +33,8 @@ class Inventory:
         self.longest_repeat: int | None = data.get("longest_repeat")
         self._confusions = {phone: tuple(row) for phone, row in data["confusions"].items()}
         self._advice = Advice(data["advice"], self.feature_values)
+        in_arabic = data.get("advice_ar")
+        self._advice_ar = Advice(in_arabic, self.feature_values) if in_arabic else None
         variation = Variation(
             self._features, data.get("variation", ()), data.get("same_sounds", ())
         )
@@ -82,10 +84,11 @@ class Inventory:
 
     def advice(self, expected: str, heard: str | None) -> str:
         """One line on how to get from the sound that was heard (None: nothing) to the right one."""
-        self._check(expected)
-        if heard is None:
-            return self._advice.for_dropped(expected)
-        return self._advice.for_substituted(expected, heard, self.differences(expected, heard))
+        return self._advise(self._advice, expected, heard)
+
+    def advice_ar(self, expected: str, heard: str | None) -> str | None:
+        """The same in Arabic, if the language's file has it."""
+        return self._advise(self._advice_ar, expected, heard) if self._advice_ar else None
 
     def confusions(self, phone: str) -> tuple[str, ...]:
         """What learners are likely to say in the phone's place, the likeliest first."""
@@ -102,6 +105,12 @@ class Inventory:
         """
         self._check(*phones)
         return self._allowed(tuple(phones), tuple(stress))
+
+    def _advise(self, lines: Advice, expected: str, heard: str | None) -> str:
+        self._check(expected)
+        if heard is None:
+            return lines.for_dropped(expected)
+        return lines.for_substituted(expected, heard, self.differences(expected, heard))
 
     def _read(self, symbol: str) -> tuple[str, int | None]:
         found = self._symbols.read(symbol)

@@ -16,7 +16,7 @@ from quranic_phonemizer.model.address import BoundaryPlan, Junction, Location
 from quranic_phonemizer.session import Session
 
 from tonguetip.errors import TextError
-from tonguetip.text.arabic.labels import SAKT, Sounded, is_doubled, rules_of
+from tonguetip.text.arabic.labels import SAKT, SPELLED, Sounded, is_doubled, rules_of
 from tonguetip.text.prompt import Edge, Mark, Pronunciation
 
 _Phones = tuple[str, ...]
@@ -163,8 +163,9 @@ def _symbols(session: Any) -> list[list[Sounded]]:
             labels[edge.sound].add(facts.occurrences[edge.by].rule.value)
     words: list[list[Sounded]] = [[] for _ in session.score.words]
     for index, sound in enumerate(facts.sounds):
-        word = words[facts.word_of_slot[facts.slot_index[slots[index]]]]
-        word.append(Sounded(sound.token, frozenset(labels.get(index, ()))))
+        at = facts.slot_index[slots[index]]
+        own = labels[index] | ({SPELLED} if facts.slots[at].spelled else set())
+        words[facts.word_of_slot[at]].append(Sounded(sound.token, own))
     for word, written in zip(words, session.score.words, strict=True):
         if word and written.sakt_after:
             word[-1] = Sounded(word[-1].symbol, word[-1].labels | {SAKT})

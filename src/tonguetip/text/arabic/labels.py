@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 SAKT = "sakt"
+SPELLED = "spelled"  # in the name of a letter that opens a surah
 
 # A sound takes at most one rule from each table: the first whose labels it has all of.
 _LENGTHS = {
@@ -46,7 +47,7 @@ def is_doubled(symbol: str) -> bool:
 
 def rules_of(word: Sequence[Sounded]) -> list[tuple[str, ...]]:
     """The names of the rules that bear on each sound of a word."""
-    lengths = [_length(sound) for sound in word]
+    lengths = [_length(sound, word[at:]) for at, sound in enumerate(word, 1)]
     if " ".join(sound.symbol for sound in word) == _JOINED_ALIF_LAM_MIM:
         lengths[-3] = "madd_arid"
     return [
@@ -55,10 +56,16 @@ def rules_of(word: Sequence[Sounded]) -> list[tuple[str, ...]]:
     ]
 
 
-def _length(sound: Sounded) -> str | None:
+def _length(sound: Sounded, rest: Sequence[Sounded]) -> str | None:
+    """The name "ayn" has a choice of lengths, and a sukun typed on a last letter is only a stop."""
     rule = _first(_LENGTHS, sound.labels)
-    is_ayn = rule == "madd_lazim" and sound.symbol == "j"  # the letter's name has a choice
-    return "madd_lin" if is_ayn else rule
+    if rule != "madd_lazim":
+        return rule
+    if sound.symbol in ("j", "w"):
+        return "madd_lin"
+    closing = [later for later in rest if later.symbol != "Q"]
+    is_stop = len(closing) < 2 and not any(_meeting(s) in ("shadda", "ghunna") for s in closing)
+    return "madd_arid" if is_stop and SPELLED not in sound.labels else rule
 
 
 def _meeting(sound: Sounded) -> str | None:
