@@ -32,12 +32,9 @@ from tonguetip.training.network import Network
 
 # Learners recite faster than professionals, and many are women or children.
 VARIETY = Variety(stretch=(-0.3, 0.25), high_voices=0.45, warp=1.3)
-NEAREST = dict(
-    pair.split(">")
-    for pair in (
-        "ʔ>h ħ>h x>h r>d rˤ>ɹ sˤ>s dˤ>d tˤ>t ðˤ>ð ʕ>ɑ ɣ>ɡ q>k lˤ>l mː>m nː>n w̃>w j̃>j "
-        "a>æ aˤ>ʌ aː>æ aˤː>ɑ iː>i uː>u"
-    ).split()
+NEAREST = (
+    "ʔ>h ħ>h x>h r>d rˤ>ɹ sˤ>s dˤ>d tˤ>t ðˤ>ð ʕ>ɑ ɣ>ɡ q>k lˤ>l mː>m nː>n w̃>w j̃>j "
+    "a>æ aˤ>ʌ aː>æ aˤː>ɑ iː>i uː>u"
 )
 EPOCHS = 3
 FROZEN_LAYERS = 1
@@ -58,21 +55,18 @@ def fitting_label(recording: Recording, hmm: HmmModel) -> Labelled | None:
 def from_english(english: Network) -> Network:
     """The same network, in which each Arabic phone starts as the nearest English one."""
     ours, theirs = (States(inventory(lang).phones) for lang in ("ar", "en"))
-    nearest = [NEAREST.get(phone, phone) for phone in ours.phones]
+    stand_ins = dict(pair.split(">") for pair in NEAREST.split())
+    nearest = [stand_ins.get(phone, phone) for phone in ours.phones]
     rows = {
         "states": [SILENCE, *(column for phone in nearest for column in theirs.columns(phone))],
         "phones": [BLANK, *map(theirs.number, nearest)],
         "stress": [0],
     }
     network = Network(width=512, layers=4, units=UNITS, languages=("ar",))
-    network.load_state_dict(
-        {
-            name.replace(".en.", ".ar."): value[rows[name.split(".")[2]]]
-            if ".en." in name
-            else value
-            for name, value in english.state_dict().items()
-        }
-    )
+    weights = {k: v for k, v in english.state_dict().items() if not k.startswith("heads.")}
+    for name, value in english.heads["en"].state_dict().items():
+        weights[f"heads.ar.{name}"] = value[rows[name.split(".")[0]]]
+    network.load_state_dict(weights)
     for module in (network.conv1, network.conv2, network.layers[:FROZEN_LAYERS]):
         module.requires_grad_(False)
     return network

@@ -55,6 +55,21 @@ def natives(corpus: _Corpus, model: ModelOption = None, json: JsonOption = False
 
 
 @app.command()
+def recitations(corpus: _Corpus, model: ModelOption = None, json: JsonOption = False) -> None:
+    """Judge correct recitations, as they are, with letters swapped and with madds cut short."""
+    from tonguetip.evaluation.cuts import cut_figures
+    from tonguetip.evaluation.recitations import recitation_figures
+    from tonguetip.formats import read_corpus
+    from tonguetip.tasks.loading import load_listener
+
+    entries = read_corpus(corpus)
+    usable, assess = _usable(entries, entries), partial(tonguetip.assess, lang="ar", model=model)
+    figures = recitation_figures(_counted(usable), assess, load_listener(model).model)
+    _show(figures + cut_figures(_counted(usable), assess), json)
+    raise typer.Exit(NOT_JUDGED if len(usable) < len(entries) else 0)
+
+
+@app.command()
 def boundaries(corpus: _Corpus, model: ModelOption = None, json: JsonOption = False) -> None:
     """Compare word and phone boundaries with those in TIMIT."""
     from tonguetip.evaluation.boundaries import boundary_figures

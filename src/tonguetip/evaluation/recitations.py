@@ -1,36 +1,35 @@
 """Verdicts on correct recitations, and on the same ones with a letter of the text swapped."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 import numpy as np
 
-from tonguetip.audio import Audio
+from tonguetip.acoustics.model import AcousticModel
+from tonguetip.acoustics.phone_loop import free_phones
+from tonguetip.articulation.sets import near_pairs
 from tonguetip.evaluation.figures import Assess, Case, Figure, tally
 from tonguetip.evaluation.natives import Reading, as_read, swap_cases
 from tonguetip.formats import Utterance
 from tonguetip.segments import SAMPLE_RATE
 
-NEAR_LETTERS = "ص/س ط/ت ض/د ق/ك ح/ه ع/ء ذ/ز ث/س غ/خ"
 _SOUNDS = "صsˤ سs طtˤ تt ضdˤ دd قq كk حħ هh عʕ ءʔ أʔ إʔ ذð زz ثθ غɣ خx"
 _PHONES = {pair[0]: pair[1:] for pair in _SOUNDS.split()}
+_LETTERS = {phone: letter for letter, phone in reversed(_PHONES.items())}
 _SWAPS_PER_READING = 3
-
-Recognise = Callable[[Audio, str], Sequence[str]]
 
 
 def recitation_figures(
-    utterances: Iterable[Utterance], assess: Assess, recognise: Recognise, *, seed: int = 0
+    utterances: Iterable[Utterance], assess: Assess, model: AcousticModel, *, seed: int = 0
 ) -> list[Figure]:
-    """Figures for recitations that are taken to be correct.
-
-    ``recognise(audio, lang)`` gives the phones that are heard with no text to go by.
-    """
+    """Figures for recitations that are taken to be correct. ``model`` is that of ``assess``."""
     rng, cases = np.random.default_rng(seed), list[Case]()
     for utterance in utterances:
         audio = utterance.read(rate=SAMPLE_RATE)
         reading = Reading.of(assess, audio, utterance.text)
-        heard = recognise(audio, reading.result.lang)
+        lang = reading.result.lang
+        free = free_phones(model.listen(audio.samples, lang).log_likelihoods, model.states(lang))
+        heard = [phone for phone, _, _ in free]
         cases += chain(_phone_errors(reading, heard), as_read(reading), _swaps(reading, rng))
     return tally(cases)
 
@@ -55,15 +54,15 @@ def _phone_errors(reading: Reading, heard: Sequence[str]) -> Iterator[Case]:
 
 def _possible_swaps(reading: Reading) -> Iterator[tuple[int, str, str]]:
     """Each word, with a letter that it has once and that is sounded, and a near letter."""
-    pairs = [pair.split("/")[::way] for pair in NEAR_LETTERS.split() for way in (1, -1)]
+    pairs = near_pairs(reading.result.lang)
     for index, word in enumerate(reading.words):
         letters = [letter for letter in word.text if letter in _PHONES]
         sounds = [_PHONES[letter] for letter in letters]
         said = {phone.phone for phone in word.phones}
         for letter, sound in zip(letters, sounds, strict=True):
-            others = [other for own, other in pairs if _PHONES[own] == sound]
+            others = [other for own, other in pairs if own == sound and other not in said]
             if sounds.count(sound) == 1 and sound in said:
-                yield from ((index, letter, o) for o in others if _PHONES[o] not in said)
+                yield from ((index, letter, _LETTERS[other]) for other in others)
 
 
 def _swaps(reading: Reading, rng: np.random.Generator) -> Iterator[Case]:

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from tonguetip.acoustics.neural import Encoders
 from tonguetip.errors import Error, OutputError
 from tonguetip.formats import Utterance, read_corpus, write_result, write_table
 from tonguetip.formats.plaintext import is_file, is_folder
@@ -18,6 +19,7 @@ from tonguetip.tasks.outcome import PROBLEMS, Outcome, guesses
 from tonguetip.tasks.progress import Progress, reported
 from tonguetip.tasks.recording import align, assess
 from tonguetip.tasks.workers import cores, in_processes
+from tonguetip.text import language_of_references
 
 Task = Literal["assess", "align"]
 Format = Literal["textgrid", "json", "csv"]
@@ -56,8 +58,10 @@ def run_corpus(
     if jobs is not None and jobs < 1:
         raise Error(f"the number of jobs must be at least 1, not {jobs}")
     suffix = _SUFFIXES[format or _DEFAULT_FORMATS[task]]
+    utterances = _named_apart_from_summary(read_corpus(corpus), suffix)
+    if lang is None and isinstance(load_listener(model, speaker).model, Encoders):
+        lang = language_of_references([utterance.text for utterance in utterances])
     job = _Job(task, Path(output), suffix, lang, lexicon, model, speaker)
-    utterances = _named_apart_from_summary(read_corpus(corpus), job.suffix)
     job.check_output(Path(corpus), utterances)
     job.check_model()
     running = _outcomes(

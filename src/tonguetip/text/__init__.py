@@ -4,6 +4,7 @@ from tonguetip.text.lexicon import Lexicon, read_lexicon
 from tonguetip.text.prompt import Prompt, PromptWord, Pronunciation, Spoken
 from tonguetip.text.reading import (
     MissingWordsError,
+    language_of_references,
     main_language,
     read_prompt,
     read_verses,
@@ -17,6 +18,7 @@ __all__ = [
     "PromptWord",
     "Pronunciation",
     "Spoken",
+    "language_of_references",
     "main_language",
     "read_lexicon",
     "read_prompt",

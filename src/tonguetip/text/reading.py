@@ -64,9 +64,13 @@ def read_verses(reference: str, *, lexicon: Lexicon | None = None) -> Prompt:
 def main_language(texts: Iterable[str]) -> str:
     """The language whose script has most letters in a corpus's texts, or that of its verses."""
     words = [re.sub(r"\{[^{}]*\}", "", text) for text in texts]
-    letters = _scripts(words)
-    are_references = not letters and any(":" in text for text in words)
-    return _QURAN_LANG if are_references else _best_language(letters)
+    return language_of_references(words) or _best_language(_scripts(words))
+
+
+def language_of_references(texts: Sequence[str]) -> str | None:
+    """The Quran's language, if a corpus's texts are all verse references such as 112:1."""
+    are_references = any(":" in text for text in texts) and not _scripts(texts)
+    return _QURAN_LANG if are_references else None
 
 
 def read_with_lexicon(text: str, lexicon: Lexicon, *, lang: str) -> Prompt:

@@ -42,8 +42,8 @@ class Teacher:
         """Runs of words as long as the sentences that people practise, and one word alone."""
         first, pauses = 0, _pauses(words)
         while first < len(words):
-            cuts = np.arange(first + 1, min(first + self.rng.integers(4, 18), len(words)) + 1)
-            last = cuts[(pauses[cuts] + cuts / 2).argmax()]
+            cuts = np.arange(first + 1, min(first + int(self.rng.integers(4, 18)), len(words)) + 1)
+            last = int(cuts[(pauses[cuts] + cuts / 2).argmax()])
             yield first, last
             first = last
         if words:
