@@ -33,7 +33,7 @@ from tonguetip.training.pruning import prune
 STATES = States(inventory("en").phones)
 VARIETY = Variety()
 NATIVE_EPOCHS = 3
-FOLD_EPOCHS = 6
+FOLD_EPOCHS = 4
 LEARNER_REPEATS = 2
 UNITS = 768
 PRUNING_BATCHES = 12
