@@ -20,7 +20,7 @@ from tonguetip.training import scripts
 from tonguetip.training.export import export_scorer
 from tonguetip.training.labels import Recording
 from tonguetip.training.lessons import Lesson
-from tonguetip.training.scorer import fit_scorer
+from tonguetip.training.scorer import Weights, fit_scorer
 from tonguetip.training.scorer_network import Committee
 from tonguetip.training.teacher import Teacher, clip
 
@@ -55,7 +55,7 @@ def main(data: Path, work: Path) -> None:
     taught = list(make_lessons(read_recitations(data).tuning, data, work))
     torch.set_num_threads(1)
     members = [
-        fit_scorer(taught, lambda _: 1.0, epochs=EPOCHS, seed=seed, uses_vectors=False)
+        fit_scorer(taught, lambda _: Weights(), epochs=EPOCHS, seed=seed, uses_vectors=False)
         for seed in range(MEMBERS)
     ]
     export_scorer(Committee(members), taught[0], work / "scorer-ar.onnx")

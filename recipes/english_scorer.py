@@ -20,12 +20,13 @@ from tonguetip.training.augment import Augmenter
 from tonguetip.training.export import export_scorer
 from tonguetip.training.labels import Recording
 from tonguetip.training.lessons import Lesson
-from tonguetip.training.scorer import fit_scorer
+from tonguetip.training.scorer import Weights, fit_scorer
 from tonguetip.training.scorer_network import Committee
 from tonguetip.training.teacher import Teacher, clip
 
 MEMBERS = 4
-EPOCHS = 6
+EPOCHS = 4
+PLANTED_WRONG = 20.0
 NATIVE_RECORDINGS_PER_SPEAKER = 40
 
 
@@ -80,11 +81,26 @@ def make_lessons(data: Path, encoder: Path, group: int) -> list[Lesson]:
     return made
 
 
-def weigh(lesson: Lesson) -> float:
-    """The experts' scores count most; what is made up counts only as much as it must."""
+def weigh(lesson: Lesson) -> Weights:
+    """The experts' scores count most for a score, and planted errors for a verdict.
+
+    The experts pass most near sounds, such as s for θ: left to them, few would be rejected.
+    """
     if lesson.speaker.startswith("speechocean762"):
-        return {"planted": 0.3, "partial": 0.3, "word": 0.5, "plain": 0.7}.get(lesson.kind, 1.0)
-    return 0.4
+        share = {"planted": 0.3, "partial": 0.3, "word": 0.5, "plain": 0.7}.get(lesson.kind, 1.0)
+        return Weights(share, planted_wrong=PLANTED_WRONG)
+    return Weights(0.4, planted_score=4.0, planted_wrong=PLANTED_WRONG)
+
+
+def fit(taught: list[Lesson], path: Path) -> None:
+    """Encoder vectors help with sentence scores and harm phone scores, so half use them."""
+    torch.set_num_threads(1)
+    members = []
+    for seed in range(MEMBERS):
+        logging.info("scorer %d of %d, from %d lessons", seed + 1, MEMBERS, len(taught))
+        settings = {"epochs": EPOCHS, "seed": seed, "uses_vectors": seed % 2 == 0}
+        members.append(fit_scorer(taught, weigh, **settings))
+    export_scorer(Committee(members), taught[0], path)
 
 
 def main(data: Path, work: Path) -> None:
@@ -92,12 +108,7 @@ def main(data: Path, work: Path) -> None:
     groups.append((data, work / "encoder-en.onnx", DEVELOPMENT))
     with multiprocessing.get_context("spawn").Pool(len(FOLDS)) as pool:
         taught = [lesson for made in pool.starmap(make_lessons, groups) for lesson in made]
-    torch.set_num_threads(1)
-    members = []
-    for seed in range(MEMBERS):
-        logging.info("scorer %d of %d, from %d lessons", seed + 1, MEMBERS, len(taught))
-        members.append(fit_scorer(taught, weigh, epochs=EPOCHS, seed=seed))
-    export_scorer(Committee(members), taught[0], work / "scorer-en.onnx")
+    fit(taught, work / "scorer-en.onnx")
 
 
 if __name__ == "__main__":

@@ -131,3 +131,10 @@ def test_any_speech_gives_each_word_once_and_times_in_order(text, phones):
     assert all(start < end for start, end in spans)
     edges = [edge for span in spans for edge in span]
     assert edges == sorted(edges)
+
+
+def test_a_vowel_between_a_weak_and_a_strong_form_is_correct_in_both():
+    (weak,), (strong,) = read("had", "h ə d"), read("had", "h æ d")
+    assert "æ" in weak.sounds[1].allowed
+    assert "ə" in strong.sounds[1].allowed
+    assert "æ" not in read("had{h ə d}", "h ə d")[0].sounds[1].allowed

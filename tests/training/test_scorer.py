@@ -9,7 +9,7 @@ from tonguetip.training import scripts
 from tonguetip.training.export import export_scorer
 from tonguetip.training.learners import as_spoken
 from tonguetip.training.lessons import lessons
-from tonguetip.training.scorer import fit_scorer, stack
+from tonguetip.training.scorer import Weights, fit_scorer, stack
 from tonguetip.training.scorer_network import Committee
 
 
@@ -36,8 +36,15 @@ def test_the_corpus_vowel_that_stands_for_three_is_resolved():
     assert spoken("BETTER", "B EH1 T AH0") == ("b", "ɛ", "t", "ə")
 
 
+def test_only_planted_errors_are_emphasised(taught):
+    batch = stack(taught[:20], lambda _: Weights(planted_wrong=9.0))
+    emphasised = (batch.emphasis != 1).any(dim=2)
+    assert emphasised.any()
+    assert (emphasised == (batch.phones[..., 1] == 1)).all()
+
+
 def test_a_scorer_learns_planted_errors_and_survives_export(taught, tmp_path):
-    committee = Committee([fit_scorer(taught[::2], lambda _: 1.0, epochs=60, seed=0)])
+    committee = Committee([fit_scorer(taught[::2], lambda _: Weights(), epochs=60, seed=0)])
     export_scorer(committee, taught[0], tmp_path / "scorer.onnx")
     scorer, unseen = Scorer(tmp_path / "scorer.onnx"), taught[1::2]
 

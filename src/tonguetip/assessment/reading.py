@@ -114,7 +114,8 @@ def _attempt(phones: Sequence[tuple[Slot, Visit]], graph: ReadingGraph) -> Attem
     for part, spoken in enumerate(reading):
         way = ways.get(part, spoken.pronunciations[0])
         for position, allowed in enumerate(graph.allowed(way)):
-            sound = Sound(way.phones[position], stress=way.stress[position], allowed=allowed)
+            correct = allowed | _in_other_forms(spoken, way, position)
+            sound = Sound(way.phones[position], stress=way.stress[position], allowed=correct)
             sound.mark = way.marks[position] if way.marks else None
             if visit := visited.get((part, position)):
                 sound.start, sound.end = visit.start, visit.end
@@ -126,6 +127,18 @@ def _attempt(phones: Sequence[tuple[Slot, Visit]], graph: ReadingGraph) -> Attem
         return None
     stresses = _stresses(reading[0], ways[0]) if len(reading) == 1 else ()
     return Attempt(phones[0][0].word, "spoken", sounds, stresses)
+
+
+def _in_other_forms(spoken: Spoken, way: Pronunciation, position: int) -> set[str]:
+    """The phones of the forms that differ only here. A vowel may lie between weak and strong."""
+    before, after = way.phones[:position], way.phones[position + 1 :]
+    return {
+        other.phones[position]
+        for other in spoken.pronunciations
+        if len(other.phones) == len(way.phones)
+        and (other.start, other.end) == (way.start, way.end)
+        and (other.phones[:position], other.phones[position + 1 :]) == (before, after)
+    } - {way.phones[position]}
 
 
 def _stresses(spoken: Spoken, way: Pronunciation) -> tuple[tuple[int | None, ...], ...]:

@@ -13,6 +13,7 @@ from tonguetip.results import AssessedPhone, Phone, Stress, Verdict
 ACCEPT_BELOW = 0.25
 REJECT_FROM = 0.6
 _EVEN = 0.5
+_MOST_IF_REJECTED = 0.5
 _PLAINLY_WRONG = 3.0
 _PLAINLY_RIGHT = 0.0
 _FRAME_WEIGHT = 0.5
@@ -54,12 +55,13 @@ class PhoneJudge:
         wrong, language = self._wrong[index], self._language
         said, expected = verdict(wrong), phone.phone
         heard = expected if said == "accept" else self._heard(index, expected, said)
+        score = min(self._scores[index], _MOST_IF_REJECTED if said == "reject" else 1)
         return AssessedPhone(
             expected,
             phone.start,
             phone.end,
             phone.stress,
-            score=percent(self._scores[index]),
+            score=percent(score),
             verdict=said,
             heard=heard,
             confidence=round(max(wrong, 1 - wrong), 2),

@@ -11,7 +11,7 @@ from tonguetip.acoustics.states import States
 from tonguetip.assessment.evidence import Evidence, gather, passages
 from tonguetip.assessment.reading import Attempt, follow
 from tonguetip.training.learners import correspondence
-from tonguetip.training.scripts import Script, Token
+from tonguetip.training.scripts import PLANTED_SCORE, Script, Token
 
 _WRONG_BELOW = 0.3
 _RIGHT_FROM = 0.7
@@ -24,7 +24,6 @@ class Lesson:
     Attributes:
         phones: (phones, 4) score, wrong, word score, wrong stress.
         passage: (5,) the sentence scores, and mismatch.
-        planted: (phones,) whether the phone's word holds a planted error.
     """
 
     speaker: str
@@ -32,7 +31,11 @@ class Lesson:
     evidence: Evidence
     phones: np.ndarray
     passage: np.ndarray
-    planted: np.ndarray
+
+    @property
+    def planted(self) -> np.ndarray:
+        """(phones,) whether the phone is a planted error."""
+        return np.asarray(np.isclose(self.phones[:, 0], PLANTED_SCORE))
 
 
 def lessons(
@@ -47,14 +50,9 @@ def lessons(
         words = [
             (w, script.tokens[w.index]) for w in passage if w.is_judged and w.index is not None
         ]
-        yield Lesson(
-            speaker,
-            script.kind,
-            evidence,
-            np.vstack([_targets(word, token) for word, token in words]).astype(np.float32),
-            np.array([*script.sentence, script.mismatch], np.float32),
-            np.array([token.planted for word, token in words for _ in word.sounds]),
-        )
+        phones = np.vstack([_targets(word, token) for word, token in words]).astype(np.float32)
+        whole = np.array([*script.sentence, script.mismatch], np.float32)
+        yield Lesson(speaker, script.kind, evidence, phones, whole)
 
 
 def _targets(word: Attempt, token: Token) -> np.ndarray:

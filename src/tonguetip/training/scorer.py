@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -22,29 +23,44 @@ _PHONE_CHANCES = (False, True, False, True)
 _PASSAGE_CHANCES = (False, False, False, False, True)
 
 
+class Weights(NamedTuple):
+    """How much a lesson counts, and how much more its planted errors' score and verdict do."""
+
+    lesson: float = 1.0
+    planted_score: float = 1.0
+    planted_wrong: float = 1.0
+
+
 @dataclass(frozen=True)
 class Batch:
-    """Padded inputs, with targets and their weights for phones and for passages."""
+    """Padded inputs and targets. ``emphasis`` weighs each phone's targets, ``weights`` a lesson."""
 
     inputs: list[Tensor]
     phones: Tensor
     passages: Tensor
+    emphasis: Tensor
     weights: Tensor
 
 
-def stack(lessons: Sequence[Lesson], weigh: Callable[[Lesson], float] = lambda _: 1.0) -> Batch:
+def stack(
+    lessons: Sequence[Lesson], weigh: Callable[[Lesson], Weights] = lambda _: Weights()
+) -> Batch:
     """Lessons as one batch."""
+    weights = [weigh(lesson) for lesson in lessons]
+    planted = _padded([x.planted for x in lessons], False).unsqueeze(2)
+    factors = torch.tensor([[(w.planted_score, w.planted_wrong, 1.0, 1.0)] for w in weights])
     return Batch(
         [_padded([getattr(x.evidence, name) for x in lessons], 0) for name in INPUTS],
         _padded([x.phones for x in lessons], np.nan),
         _padded([x.passage for x in lessons], np.nan),
-        torch.tensor([weigh(x) for x in lessons]),
+        torch.where(planted, factors, 1.0),
+        torch.tensor([w.lesson for w in weights]),
     )
 
 
 def fit_scorer(
     lessons: Sequence[Lesson],
-    weigh: Callable[[Lesson], float],
+    weigh: Callable[[Lesson], Weights],
     *,
     epochs: int,
     seed: int,
@@ -62,8 +78,9 @@ def fit_scorer(
     for group in plan:
         batch = stack([lessons[index] for index in group], weigh)
         phones, passages = network(*batch.inputs)
-        loss = _loss(phones, batch.phones, _PHONE_LOSSES, _PHONE_CHANCES).sum(1) / 20
-        loss = loss + _loss(passages, batch.passages, _PASSAGE_LOSSES, _PASSAGE_CHANCES)
+        by_phone = _losses(phones, batch.phones, _PHONE_LOSSES, _PHONE_CHANCES) * batch.emphasis
+        by_passage = _losses(passages, batch.passages, _PASSAGE_LOSSES, _PASSAGE_CHANCES)
+        loss = by_phone.sum((1, 2)) / 20 + by_passage.sum(1)
         optimizer.zero_grad()
         (loss * batch.weights).mean().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 0.3, foreach=True)
@@ -80,13 +97,13 @@ def _groups(lessons: Sequence[Lesson], rng: np.random.Generator) -> list[np.ndar
     return [groups[index] for index in rng.permutation(len(groups))]
 
 
-def _loss(
+def _losses(
     logits: Tensor, targets: Tensor, weights: Sequence[float], chances: Sequence[bool]
 ) -> Tensor:
     known, targets = ~targets.isnan(), targets.nan_to_num()
     entropy = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
     errors = torch.where(torch.tensor(chances), entropy, (logits.sigmoid() - targets) ** 2)
-    return (errors * known * torch.tensor(weights)).sum(-1)
+    return errors * known * torch.tensor(weights)
 
 
 def _padded(arrays: Sequence[np.ndarray], fill: float) -> Tensor:

@@ -16,8 +16,8 @@ from tonguetip.phonetics import Inventory, inventory
 from tonguetip.text import Prompt, PromptWord, Pronunciation, Spoken, read_prompt
 from tonguetip.training.learners import as_spoken
 
+PLANTED_SCORE = 0.05  # no mean of five experts' marks
 _WELL_SAID = 0.9
-_PLANTED_SCORE = 0.05
 _PLANTED_WORD_SCORE = 0.4
 # Total, accuracy, fluency and prosody lost per share of wrong phones. The corpus's rubric gives
 # 7 or 8 of 10 to a sentence with a few mistakes.
@@ -35,7 +35,6 @@ class Token:
     scores: tuple[float, ...]
     word_score: float = 1.0
     wrong_stress: float = 0.0
-    planted: bool = False
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ def with_errors(script: Script, rng: np.random.Generator, *, rate: float = 0.1) 
     for index in rng.permutation(good)[: 1 + rng.binomial(len(good), rate)]:
         tokens[index] = _planted(tokens[index], inventory(script.lang), rng)
     scores = np.concatenate([token.scores for token in tokens])
-    loss = _SENTENCE_LOSS * np.mean(scores == _PLANTED_SCORE)
+    loss = _SENTENCE_LOSS * np.mean(scores == PLANTED_SCORE)
     sentence = tuple(np.maximum(script.sentence - loss, 0.2))
     return replace(script, kind="planted", tokens=tuple(tokens), sentence=sentence)
 
@@ -148,7 +147,7 @@ def _planted(token: Token, language: Inventory, rng: np.random.Generator) -> Tok
         return moved
     if kind < 0.08 and len(said.phones) > 2:  # the reader seems to add a sound
         way, scores = said.spliced(at, at + 1), token.scores[:at] + token.scores[at + 1 :]
-        return Token(token.word, way.fixing(token.word), way, scores, 0.6, nan, planted=True)
+        return Token(token.word, way.fixing(token.word), way, scores, 0.6, nan)
     if kind < 0.2:  # the reader seems to drop a sound
         at, replaced, heard = rng.choice([at, len(said.phones)]), 0, None
         pool = [p for p in language.phones if p not in said.phones] + 6 * ["s", "z"]
@@ -163,8 +162,8 @@ def _planted(token: Token, language: Inventory, rng: np.random.Generator) -> Tok
         way = Pronunciation(way.phones, (None,) * len(way.phones))
     if way.phones[at] == heard or heard in language.allowed(way.phones, way.stress)[at]:
         return token
-    scores = (*token.scores[:at], _PLANTED_SCORE, *token.scores[at + replaced :])
-    return Token(token.word, way.fixing(token.word), way, scores, _PLANTED_WORD_SCORE, nan, True)
+    scores = (*token.scores[:at], PLANTED_SCORE, *token.scores[at + replaced :])
+    return Token(token.word, way.fixing(token.word), way, scores, _PLANTED_WORD_SCORE, nan)
 
 
 def _with_stress_moved(token: Token, rng: np.random.Generator) -> Token | None:
@@ -175,4 +174,4 @@ def _with_stress_moved(token: Token, rng: np.random.Generator) -> Token | None:
     stress[stress.index(1)], stress[rng.choice(weak)] = 0, 1
     way = Pronunciation(token.said.phones, tuple(stress))
     unknown = (nan,) * len(stress)
-    return Token(token.word, way.fixing(token.word), way, unknown, 0.7, 1.0, planted=True)
+    return Token(token.word, way.fixing(token.word), way, unknown, 0.7, 1.0)
