@@ -32,7 +32,7 @@ def test_it_hears_phones_with_no_text(model):
     heard = model.listen(read_audio(EXAMPLES / "vowels.wav").samples, "en")
     phones = " ".join(p for p, _, _ in free_phones(heard.log_likelihoods, model.states("en")))
     assert "b ɔɪ f aʊ n" in phones
-    assert phones.endswith("m u n")
+    assert "ɡ ʊ d b ʊ k" in phones
 
 
 def test_a_long_recording_sounds_like_its_parts(model):

@@ -138,3 +138,17 @@ def test_a_vowel_between_a_weak_and_a_strong_form_is_correct_in_both():
     assert "æ" in weak.sounds[1].allowed
     assert "ə" in strong.sounds[1].allowed
     assert "æ" not in read("had{h ə d}", "h ə d")[0].sounds[1].allowed
+
+
+@pytest.mark.parametrize(
+    ("text", "phones", "correct"),
+    [
+        ("this shirt", "ð ɪ ʃ ɝ t", True),
+        ("this shirt", "ð ɪ _ ʃ ɝ t", False),
+        ("this bird", "ð ɪ b ɝ d", False),
+    ],
+)
+def test_a_final_sound_may_merge_only_into_a_like_one(text, phones, correct):
+    last = read(text, phones)[0].sounds[-1]
+    assert last.dropped
+    assert (None in last.allowed) == correct

@@ -188,3 +188,9 @@ def test_assessing_needs_no_training_package():
     )
     command = [sys.executable, "-c", program, READING, WEATHER]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "ok\n"
+
+
+def test_a_sound_that_the_recording_cut_off_is_not_called_wrong():
+    think = tonguetip.align(READING, WEATHER).words[1]
+    late = SAMPLES[round(think.phones[0].end * 16_000) :]
+    assert phones(tonguetip.assess((late, 16_000), WEATHER[2:]))[0].verdict == "repeat"

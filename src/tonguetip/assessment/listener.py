@@ -84,7 +84,7 @@ class Listener:
         if heard.status != "ok":
             words = tuple(_unjudged(heard.word(attempt), score=None) for attempt in heard.attempts)
             return Assessment(heard.status, prompt.lang, duration, words)
-        words = tuple(word for passage in heard.passages for word in self._judged(passage, heard))
+        words = tuple(word for p in heard.passages for word in self._judged(p, heard, duration))
         result = Assessment("ok", prompt.lang, duration, words, _scores(heard))
         return with_findings(result, heard.attempts, prompt)
 
@@ -113,10 +113,12 @@ class Listener:
             return _Hearing("ok", prompt, attempts, scored, moved)
         return _Hearing("mismatch", prompt, unread(prompt))
 
-    def _judged(self, passage: _Passage, heard: _Hearing) -> Iterator[AssessedWord]:
+    def _judged(
+        self, passage: _Passage, heard: _Hearing, duration: float
+    ) -> Iterator[AssessedWord]:
         evidence, opinion, lang = passage.evidence, passage.opinion, heard.prompt.lang
         words = [heard.word(attempt) for attempt in passage.attempts]
-        judge = PhoneJudge(evidence, opinion, self.model.states(lang), inventory(lang))
+        judge = PhoneJudge(evidence, opinion, self.model.states(lang), inventory(lang), duration)
         first, stresses = 0, iter(evidence.stress)
         for attempt, word in zip(passage.attempts, words, strict=True):
             if not attempt.is_judged:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -77,6 +77,8 @@ def follow(
     path = viterbi(graph.graph, graph.emissions(log_likelihoods), beam=_BEAM)
     visits = graph.visits(path.nodes)
     attempts = [word for run in _words(visits) if (word := _attempt(run, graph))]
+    if language:
+        _allow_merging(attempts, language)
     extras = [
         [
             Sound(phone, start + a, start + b)
@@ -158,6 +160,18 @@ def _make_room(sounds: Sequence[Sound], start: int, end: int) -> bool:
         sound.end = min(sound.end, at)
         at = sound.start = min(sound.start, sound.end - 1)
     return True
+
+
+def _allow_merging(attempts: Sequence[Attempt], language: Inventory) -> None:
+    """Where two words share one sound, it may be counted to either."""
+    for before, after in pairwise(attempts):
+        last, first = before.sounds[-1], after.sounds[0]
+        if last.end == first.start and language.may_merge(last.phone, first.phone):
+            last.allowed |= {None, first.phone} - {last.phone}
+            if first.phone == last.phone:
+                first.allowed |= {None}
+            for sound in (last, first):
+                sound.found |= sound.dropped and None in sound.allowed
 
 
 def _extra_stretches(visits: Sequence[Visit]) -> list[tuple[int, int]]:

@@ -31,6 +31,7 @@ class Inventory:
         self._symbols = Symbols(self.phones, data.get("spellings", {}), data.get("ascii", {}))
         self.added_sounds: tuple[str, ...] = tuple(data["added_sounds"])
         self.longest_repeat: int | None = data.get("longest_repeat")
+        self._merging = [frozenset(group) for group in data.get("merging", ())]
         self._confusions = {phone: tuple(row) for phone, row in data["confusions"].items()}
         self._advice = Advice(data["advice"], self.feature_values)
         in_arabic = data.get("advice_ar")
@@ -105,6 +106,10 @@ class Inventory:
         """
         self._check(*phones)
         return self._allowed(tuple(phones), tuple(stress))
+
+    def may_merge(self, last: str, first: str) -> bool:
+        """Whether one word's last phone may become one sound with the next word's first."""
+        return any({last, first} <= group for group in self._merging)
 
     def _advise(self, lines: Advice, expected: str, heard: str | None) -> str:
         self._check(expected)
