@@ -152,3 +152,18 @@ def test_a_final_sound_may_merge_only_into_a_like_one(text, phones, correct):
     last = read(text, phones)[0].sounds[-1]
     assert last.dropped
     assert (None in last.allowed) == correct
+
+
+ANIMALS = {"m": "m ʌ ŋ k i z", "r": "ɹ æ b ə t s", "s": "s p aɪ d ɚ z", "t": "t aɪ ɡ ɚ z"}
+
+
+@pytest.mark.parametrize("order", ["m s r s t", "m s r t", "s m r s t", "m t s r", "m s t r s"])
+def test_the_words_of_the_text_stay_in_order_however_they_were_said(order):
+    words = read("monkeys rabbits spiders tigers", " _ ".join(map(ANIMALS.get, order.split())))
+    assert [w.index for w in words if w.status in ("spoken", "omitted")] == [0, 1, 2, 3]
+
+
+def test_going_back_for_a_skipped_word_makes_the_early_try_the_repeat():
+    words = read("monkeys rabbits spiders", " _ ".join(map(ANIMALS.get, "msrs")))
+    assert [word.index for word in words if word.status == "spoken"] == [0, 1, 2]
+    assert words[-1].status == "spoken"

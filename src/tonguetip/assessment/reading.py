@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import groupby, pairwise, takewhile
+from operator import lt
 
 import numpy as np
 
@@ -86,7 +88,9 @@ def follow(
         ]
         for start, end in _extra_stretches(visits)
     ]
-    return _with_omitted(_with_extras(attempts, extras, language), prompt)
+    attempts = _with_extras(attempts, extras, language)
+    _mark_repeats(attempts)
+    return _with_omitted(attempts, prompt)
 
 
 def unread(prompt: Prompt) -> list[Attempt]:
@@ -219,18 +223,36 @@ def _belongs_to(word: Attempt, sounds: Sequence[Sound], language: Inventory | No
     return not _is_word(sounds, language)
 
 
+def _mark_repeats(attempts: Sequence[Attempt]) -> None:
+    """Leave one try at each word as spoken, in the text's order: the first, unless it came early.
+
+    A word that is said late, with no return to the words after it, is inserted.
+    """
+    last = {attempt.index: at for at, attempt in enumerate(attempts)}
+    spoken: dict[int, Attempt] = {}
+    for at, attempt in enumerate(attempts):
+        if attempt.index is None:
+            continue
+        early = list(takewhile(partial(lt, attempt.index), reversed(spoken)))
+        if attempt.index in spoken:
+            attempt.status = "repeated"
+        elif all(last[index] > at for index in early):
+            for index in early:
+                spoken.pop(index).status = "repeated"
+            spoken[attempt.index] = attempt
+        else:
+            attempt.index, attempt.status = None, "inserted"
+
+
 def _with_omitted(attempts: Sequence[Attempt], prompt: Prompt) -> list[Attempt]:
-    """Mark each later try at a word as repeated, and add the required words that had none."""
+    """Add the required words that had no try."""
     said = {attempt.index for attempt in attempts}
     required = [index for index, word in enumerate(prompt.words) if not word.optional]
     missing = [index for index in reversed(required) if index not in said]
-    words, seen = [], set()
+    words = []
     for attempt in attempts:
-        if attempt.index is not None:
-            while missing and missing[-1] < attempt.index:
-                words.append(_omitted(prompt, missing.pop()))
-            attempt.status = "repeated" if attempt.index in seen else "spoken"
-            seen.add(attempt.index)
+        while attempt.status == "spoken" and missing and missing[-1] < (attempt.index or 0):
+            words.append(_omitted(prompt, missing.pop()))
         words.append(attempt)
     return words + [_omitted(prompt, index) for index in reversed(missing)]
 
