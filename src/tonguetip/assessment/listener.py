@@ -30,7 +30,7 @@ from tonguetip.results import (
 from tonguetip.segments import frame_count, seconds
 from tonguetip.text import Prompt
 
-MISMATCH_FROM = 0.5
+MISMATCH_FROM = 0.8
 _LEAST_MATCHING_SHARE = 0.25
 _LEAST_FOUND_SHARE = 0.5
 

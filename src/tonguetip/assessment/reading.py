@@ -18,7 +18,9 @@ from tonguetip.search import viterbi
 from tonguetip.text import Prompt, Pronunciation, Spoken
 from tonguetip.text.prompt import Mark
 
-COSTS = Costs()
+_COSTS = Costs()
+_PATIENT_COSTS = Costs(other_per_frame=0.8, omission=30.0)
+_NEAR_WORDS = 5
 _BEAM = 45.0
 _LEAST_SPEECH = 4
 _LONGEST_GAP_IN_INSERTION = 15
@@ -68,10 +70,25 @@ def has_speech(log_likelihoods: np.ndarray) -> bool:
     )
 
 
-def follow(
-    prompt: Prompt, log_likelihoods: np.ndarray, states: States, *, costs: Costs = COSTS
+def follow(prompt: Prompt, log_likelihoods: np.ndarray, states: States) -> list[Attempt]:
+    """The words in the order in which they were said, with the omitted ones where they belong.
+
+    A word left out near speech left over was most often said, but unclearly. Such a reading is
+    followed again, with more patience for wrong sounds.
+    """
+    attempts = _follow(prompt, log_likelihoods, states, _COSTS)
+    statuses = [attempt.status for attempt in attempts]
+    is_muddled = any(
+        {"inserted", "repeated"} & {*statuses[max(at - _NEAR_WORDS, 0) : at + 1 + _NEAR_WORDS]}
+        for at, status in enumerate(statuses)
+        if status == "omitted"
+    )
+    return _follow(prompt, log_likelihoods, states, _PATIENT_COSTS) if is_muddled else attempts
+
+
+def _follow(
+    prompt: Prompt, log_likelihoods: np.ndarray, states: States, costs: Costs
 ) -> list[Attempt]:
-    """The words in the order in which they were said, with the omitted ones where they belong."""
     language = inventory(prompt.lang) if prompt.lang in languages() else None
     if language and language.phones != states.phones:
         language = None
