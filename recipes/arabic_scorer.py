@@ -24,8 +24,10 @@ from tonguetip.training.scorer import Weights, fit_scorer
 from tonguetip.training.scorer_network import Committee
 from tonguetip.training.teacher import Teacher, clip
 
-MEMBERS = 2
-EPOCHS = 6
+MEMBERS = 3
+EPOCHS = 4
+PASSES = 2
+WEIGHTS = Weights(planted_wrong=2.0)
 WEAK_SHARE = 0.3
 DOUBLY_AUGMENTED_SHARE = 0.4
 SENTENCE = (1.0, 1.0, nan, nan)  # nothing here tells good fluency or prosody from bad
@@ -40,7 +42,7 @@ def make_lessons(recordings: Sequence[Recording], data: Path, work: Path) -> Ite
     readings = [(r, words) for r in recordings if (words := teacher.words(r))]
     texts += [scripts.native_script(words, r.prompt).tokens for r, words in readings]
     rng = augmenter.rng
-    for recording, words in readings:
+    for recording, words in PASSES * readings:
         for first, last in teacher.excerpts(words):
             samples, _ = augmenter.apply(clip(recording, words, first, last), rng.uniform(0.9, 1.5))
             if rng.random() < DOUBLY_AUGMENTED_SHARE:
@@ -55,7 +57,7 @@ def main(data: Path, work: Path) -> None:
     taught = list(make_lessons(read_recitations(data).tuning, data, work))
     torch.set_num_threads(1)
     members = [
-        fit_scorer(taught, lambda _: Weights(), epochs=EPOCHS, seed=seed, uses_vectors=False)
+        fit_scorer(taught, lambda _: WEIGHTS, epochs=EPOCHS, seed=seed, uses_vectors=False)
         for seed in range(MEMBERS)
     ]
     export_scorer(Committee(members), taught[0], work / "scorer-ar.onnx")
