@@ -167,3 +167,9 @@ def test_going_back_for_a_skipped_word_makes_the_early_try_the_repeat():
     words = read("monkeys rabbits spiders", " _ ".join(map(ANIMALS.get, "msrs")))
     assert [word.index for word in words if word.status == "spoken"] == [0, 1, 2]
     assert words[-1].status == "spoken"
+
+
+def test_a_reader_is_found_again_after_a_long_skip():
+    text = "monkeys " + 30 * "blue window " + "rabbits spiders tigers"
+    words = read(text, " _ ".join(map(ANIMALS.get, "mrst")))
+    assert [word.status for word in words] == ["spoken"] + 60 * ["omitted"] + 3 * ["spoken"]

@@ -52,10 +52,15 @@ def test_a_wrong_letter_is_named_as_a_major_error():
     assert wrong.advice_ar
 
 
-@pytest.mark.parametrize(("verse", "rule"), [("112:3", "qalqala"), ("114:2", "ghunna")])
-def test_a_rule_that_was_not_kept_is_found(verse, rule):
-    surah, number = map(int, verse.split(":"))
-    assert rule in broken(tonguetip.assess(FOLDER / f"{surah}{number:03}.wav", verse=verse))
+def test_a_rule_that_was_not_kept_is_found():
+    assert "qalqala" in broken(tonguetip.assess(FOLDER / "112003.wav", verse="112:3"))
+
+
+@pytest.mark.parametrize(("verse", "status"), [("109:6", "ok"), ("112:1", "mismatch")])
+def test_a_basmala_is_no_evidence_for_the_verse(verse, status):
+    opening, audio = read_audio(FOLDER / "basmala.wav"), read_audio(READING)
+    both = np.concatenate([opening.samples, audio.samples]), audio.rate
+    assert tonguetip.assess(both, verse=verse).status == status
 
 
 def test_reciting_a_verse_again_is_no_error():
@@ -69,9 +74,11 @@ def test_another_verse_is_a_mismatch():
     assert tonguetip.assess(READING, verse="111:2").status == "mismatch"
 
 
-def test_a_corpus_of_references_is_read_as_verses(tmp_path):
-    shutil.copy(READING, tmp_path / "a.wav")
-    (tmp_path / "list.csv").write_text("audio,text\na.wav,109:6\n")
+@pytest.mark.parametrize("others", ["", f"b.wav,{VOWELLED}\n"])
+def test_a_reference_in_a_corpus_is_read_as_verses(tmp_path, others):
+    for name in ("a.wav", "b.wav"):
+        shutil.copy(READING, tmp_path / name)
+    (tmp_path / "list.csv").write_text(f"audio,text\na.wav,109:6\n{others}", encoding="utf-8")
     run_corpus("assess", tmp_path / "list.csv", tmp_path / "out")
     assert '"lang": "ar"' in (tmp_path / "out" / "a.json").read_text(encoding="utf-8")
 

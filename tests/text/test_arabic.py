@@ -226,3 +226,15 @@ def test_english_does_not_load_the_phonemizer():
         "from tonguetip.text import read_prompt; read_prompt('a{ə}')"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(("letter", "short"), [("ب", "b aː"), ("طاء", "tˤ aˤː"), ("ز", "z aː")])
+def test_a_letters_name_may_be_said_short(letter, short):
+    (word,) = read_prompt(letter).words
+    assert ("any", short, "any") in forms(word)
+
+
+def test_the_basmala_ligature_is_its_words():
+    assert read_prompt("\N{ARABIC LIGATURE BISMILLAH AR-RAHMAN AR-RAHEEM}") == read_prompt(
+        "بسم الله الرحمن الرحيم"
+    )

@@ -1,7 +1,8 @@
 """The whole chain, from a recording and its prompt to an alignment or an assessment."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from tonguetip.acoustics.model import AcousticModel
 from tonguetip.acoustics.neural import Encoded
 from tonguetip.assessment.evidence import Evidence, gather, passages
 from tonguetip.assessment.findings import with_findings
+from tonguetip.assessment.matching import is_of_text, parts_of
 from tonguetip.assessment.reading import Attempt, Sound, follow, has_speech, unread
 from tonguetip.assessment.scorer import Opinion, Scorer
 from tonguetip.assessment.timing import moved_boundaries
@@ -30,9 +32,7 @@ from tonguetip.results import (
 from tonguetip.segments import frame_count, seconds
 from tonguetip.text import Prompt
 
-MISMATCH_FROM = 0.8
-_LEAST_MATCHING_SHARE = 0.25
-_LEAST_FOUND_SHARE = 0.5
+_CUT_WITHIN_FRAMES = 2
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class _Passage:
     attempts: list[Attempt]
     evidence: Evidence
     opinion: Opinion
+    optional: bool
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ class Listener:
         if heard.status != "ok":
             words = tuple(_unjudged(heard.word(attempt), score=None) for attempt in heard.attempts)
             return Assessment(heard.status, prompt.lang, duration, words)
-        words = tuple(word for p in heard.passages for word in self._judged(p, heard, duration))
+        doubts = _doubts(heard.attempts, frame_count(len(audio.samples)))
+        words = tuple(word for p in heard.passages for word in self._judged(p, heard, doubts))
         result = Assessment("ok", prompt.lang, duration, words, _scores(heard))
         return with_findings(result, heard.attempts, prompt)
 
@@ -106,30 +108,36 @@ class Listener:
             moved = moved_boundaries(attempts, frames.change, inventory(prompt.lang))
             if scorer := self.scorers.get(prompt.lang):
                 f0 = pitch(audio.samples)
-                for passage in passages(attempts):
-                    evidence = gather(_excused(passage, prompt.lang), frames, f0, states)
-                    scored.append(_Passage(passage, evidence, scorer.judge(evidence)))
-        if _scorer_sees_text(scored) if scored else _path_holds_text(attempts):
+                for optional, part in parts_of(attempts, prompt):
+                    for passage in passages(part):
+                        evidence = gather(_excused(passage, prompt.lang), frames, f0, states)
+                        scored.append(_Passage(passage, evidence, scorer.judge(evidence), optional))
+        required = _required(scored)
+        if is_of_text(prompt, attempts, [p.opinion.mismatch for p in required], _sizes(required)):
             return _Hearing("ok", prompt, attempts, scored, moved)
         return _Hearing("mismatch", prompt, unread(prompt))
 
     def _judged(
-        self, passage: _Passage, heard: _Hearing, duration: float
+        self, passage: _Passage, heard: _Hearing, doubts: Container[int]
     ) -> Iterator[AssessedWord]:
         evidence, opinion, lang = passage.evidence, passage.opinion, heard.prompt.lang
         words = [heard.word(attempt) for attempt in passage.attempts]
-        judge = PhoneJudge(evidence, opinion, self.model.states(lang), inventory(lang), duration)
+        judge = PhoneJudge(evidence, opinion, self.model.states(lang), inventory(lang))
         first, stresses = 0, iter(evidence.stress)
         for attempt, word in zip(passage.attempts, words, strict=True):
             if not attempt.is_judged:
                 yield _unjudged(word, score=0 if word.status == "omitted" else None)
                 continue
+            phones = (
+                judge.assess(index, phone, in_doubt=sound.start in doubts)
+                for index, phone, sound in zip(count(first), word.phones, attempt.sounds)
+            )
             yield AssessedWord(
                 word.text,
                 word.status,
                 word.start,
                 word.end,
-                tuple(judge.assess(index, phone) for index, phone in enumerate(word.phones, first)),
+                tuple(phones),
                 word.guessed,
                 score=percent(opinion.word_scores[first]),
                 stress=judge_stress(next(stresses), float(opinion.wrong_stress[first])),
@@ -145,19 +153,22 @@ def _excused(passage: list[Attempt], lang: str) -> list[Attempt]:
     return [replace(a, status="spoken") if a.status == "repeated" else a for a in passage]
 
 
-def _scorer_sees_text(scored: Sequence[_Passage]) -> bool:
-    matching = [passage.opinion.mismatch < MISMATCH_FROM for passage in scored]
-    return bool(np.average(matching, weights=_sizes(scored)) >= _LEAST_MATCHING_SHARE)
+def _required(scored: Sequence[_Passage]) -> list[_Passage]:
+    return [passage for passage in scored if not passage.optional]
 
 
-def _path_holds_text(attempts: Sequence[Attempt]) -> bool:
-    """For a model with no scorer: were enough phones found, of those expected or of those heard?"""
-    found = sum(sound.found for attempt in attempts for sound in attempt.sounds)
-    expected, heard = (
-        sum(len(attempt.sounds) for attempt in attempts if attempt.status != absent)
-        for absent in ("inserted", "omitted")
-    )
-    return found > _LEAST_FOUND_SHARE * min(expected, heard)
+def _doubts(attempts: Sequence[Attempt], frames: int) -> set[int]:
+    """The first frames of the sounds that may only seem wrong.
+
+    The recording's start or end may have cut one. A pausal form with no pause is a doubtful form.
+    """
+    judged = [attempt for attempt in attempts if attempt.is_judged]
+    sounds = (sound for attempt in judged for sound in attempt.sounds)
+    doubts = {s.start for s in sounds if min(s.start, frames - s.end) <= _CUT_WITHIN_FRAMES}
+    for before, after in pairwise(judged):
+        if before.pausal and before.sounds[-1].end == after.sounds[0].start:
+            doubts |= {before.sounds[-1].start, after.sounds[0].start}
+    return doubts
 
 
 def _sizes(scored: Sequence[_Passage]) -> list[int]:
@@ -166,8 +177,8 @@ def _sizes(scored: Sequence[_Passage]) -> list[int]:
 
 def _scores(heard: _Hearing) -> Scores:
     """The passages' scores, weighted by length. Words left out lower the total."""
-    sentences = [passage.opinion.sentence for passage in heard.passages]
-    sizes = _sizes(heard.passages)
+    scored = _required(heard.passages)
+    sentences, sizes = [passage.opinion.sentence for passage in scored], _sizes(scored)
     shares = {
         name: np.average([s[name] for s in sentences], weights=sizes) for name in sentences[0]
     }

@@ -1,9 +1,9 @@
 """What the reader did with the text: which words were said, when, and with what in between."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise, starmap, takewhile
 from operator import lt
 
 import numpy as np
@@ -19,9 +19,12 @@ from tonguetip.text import Prompt, Pronunciation, Spoken
 from tonguetip.text.prompt import Mark
 
 _COSTS = Costs()
-_PATIENT_COSTS = Costs(other_per_frame=0.8, omission=30.0)
+_PATIENCE = {"other_per_frame": 0.8, "omission": 30.0}
 _NEAR_WORDS = 5
-_BEAM = 45.0
+_BEAM_BEYOND_OMISSION = 28.0
+_MANY_OMITTED = 10
+_FAR_PER_WORD = 0.1
+_FAR_PER_WORD_AND_FRAME = 1e-5  # each word within the beam's reach takes memory in every frame
 _LEAST_SPEECH = 4
 _LONGEST_GAP_IN_INSERTION = 15
 
@@ -47,13 +50,15 @@ class Sound:
 class Attempt:
     """One try at a word of the prompt or, with no ``index``, a word that is not in it.
 
-    ``stresses`` holds the correct stress patterns of a single word's phones.
+    ``stresses`` holds the correct stress patterns of a single word's phones. ``pausal`` is whether
+    they are a form that needs a pause after it.
     """
 
     index: int | None
     status: WordStatus
     sounds: list[Sound]
     stresses: tuple[tuple[int | None, ...], ...] = ()
+    pausal: bool = False
     added: list[Sound] = field(default_factory=list)
 
     @property
@@ -73,17 +78,26 @@ def has_speech(log_likelihoods: np.ndarray) -> bool:
 def follow(prompt: Prompt, log_likelihoods: np.ndarray, states: States) -> list[Attempt]:
     """The words in the order in which they were said, with the omitted ones where they belong.
 
-    A word left out near speech left over was most often said, but unclearly. Such a reading is
-    followed again, with more patience for wrong sounds.
+    Two kinds of reading are followed again. Where many words are left out, the reader may have
+    skipped further than the beam reaches. A word left out near speech left over was most often
+    said, but unclearly, and needs more patience with wrong sounds.
     """
-    attempts = _follow(prompt, log_likelihoods, states, _COSTS)
+    costs, attempt = _COSTS, partial(_follow, prompt, log_likelihoods, states)
+    words = attempt(costs)
+    far = max(_FAR_PER_WORD, _FAR_PER_WORD_AND_FRAME * len(log_likelihoods))
+    if sum(w.status == "omitted" for w in words) >= _MANY_OMITTED and far < costs.omission_per_word:
+        costs = replace(costs, omission_per_word=far)
+        words = attempt(costs)
+    return attempt(replace(costs, **_PATIENCE)) if _is_muddled(words) else words
+
+
+def _is_muddled(attempts: Sequence[Attempt]) -> bool:
     statuses = [attempt.status for attempt in attempts]
-    is_muddled = any(
+    return any(
         {"inserted", "repeated"} & {*statuses[max(at - _NEAR_WORDS, 0) : at + 1 + _NEAR_WORDS]}
         for at, status in enumerate(statuses)
         if status == "omitted"
     )
-    return _follow(prompt, log_likelihoods, states, _PATIENT_COSTS) if is_muddled else attempts
 
 
 def _follow(
@@ -93,21 +107,22 @@ def _follow(
     if language and language.phones != states.phones:
         language = None
     graph = ReadingGraph(prompt, states, language, costs)
-    path = viterbi(graph.graph, graph.emissions(log_likelihoods), beam=_BEAM)
+    beam = costs.omission + _BEAM_BEYOND_OMISSION
+    path = viterbi(graph.graph, graph.emissions(log_likelihoods), beam=beam)
     visits = graph.visits(path.nodes)
     attempts = [word for run in _words(visits) if (word := _attempt(run, graph))]
     if language:
         _allow_merging(attempts, language)
-    extras = [
-        [
-            Sound(phone, start + a, start + b)
-            for phone, a, b in free_phones(log_likelihoods[start:end], states)
-        ]
-        for start, end in _extra_stretches(visits)
-    ]
-    attempts = _with_extras(attempts, extras, language)
-    _mark_repeats(attempts)
+    hear = partial(_free_sounds, log_likelihoods, states)
+    attempts = _with_extras(attempts, list(starmap(hear, _extra_stretches(visits))), language)
+    for late in _mark_repeats(attempts):
+        late.sounds = hear(late.sounds[0].start, late.sounds[-1].end) or late.sounds
     return _with_omitted(attempts, prompt)
+
+
+def _free_sounds(log_likelihoods: np.ndarray, states: States, start: int, end: int) -> list[Sound]:
+    found = free_phones(log_likelihoods[start:end], states)
+    return [Sound(phone, start + a, start + b) for phone, a, b in found]
 
 
 def unread(prompt: Prompt) -> list[Attempt]:
@@ -149,7 +164,7 @@ def _attempt(phones: Sequence[tuple[Slot, Visit]], graph: ReadingGraph) -> Attem
     if not _make_room(sounds, phones[0][1].start, phones[-1][1].end):
         return None
     stresses = _stresses(reading[0], ways[0]) if len(reading) == 1 else ()
-    return Attempt(phones[0][0].word, "spoken", sounds, stresses)
+    return Attempt(phones[0][0].word, "spoken", sounds, stresses, way.end == "pause")
 
 
 def _in_other_forms(spoken: Spoken, way: Pronunciation, position: int) -> set[str]:
@@ -217,6 +232,8 @@ def _with_extras(
         place = int(np.searchsorted(starts, sounds[0].start))
         before = attempts[place - 1] if place else None
         after = attempts[place] if place < len(attempts) else None
+        if language and [sound.phone for sound in sounds] == [language.breath]:
+            continue
         if before and _belongs_to(before, sounds, language):
             before.added += sounds
         elif after and sounds[-1].end == after.sounds[0].start and not _is_word(sounds, language):
@@ -240,13 +257,14 @@ def _belongs_to(word: Attempt, sounds: Sequence[Sound], language: Inventory | No
     return not _is_word(sounds, language)
 
 
-def _mark_repeats(attempts: Sequence[Attempt]) -> None:
+def _mark_repeats(attempts: Sequence[Attempt]) -> list[Attempt]:
     """Leave one try at each word as spoken, in the text's order: the first, unless it came early.
 
-    A word that is said late, with no return to the words after it, is inserted.
+    A word that is said late, with no return to the words after it, is inserted: those are returned.
     """
     last = {attempt.index: at for at, attempt in enumerate(attempts)}
     spoken: dict[int, Attempt] = {}
+    late = []
     for at, attempt in enumerate(attempts):
         if attempt.index is None:
             continue
@@ -259,6 +277,8 @@ def _mark_repeats(attempts: Sequence[Attempt]) -> None:
             spoken[attempt.index] = attempt
         else:
             attempt.index, attempt.status = None, "inserted"
+            late.append(attempt)
+    return late
 
 
 def _with_omitted(attempts: Sequence[Attempt], prompt: Prompt) -> list[Attempt]:

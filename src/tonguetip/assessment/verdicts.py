@@ -18,7 +18,6 @@ _PLAINLY_WRONG = 3.0
 _PLAINLY_RIGHT = 0.0
 _SURE_IF_DROPPED = 0.85  # a very brief sound looks like none
 _SURE_IN_LONE_WORD = 0.95  # one word says little of the voice
-_CUT_WITHIN = 0.025  # seconds
 _FRAME_WEIGHT = 0.5
 _CONFUSION_BONUS = 1.0
 
@@ -38,20 +37,13 @@ class PhoneJudge:
 
     The scorer decides, but not against the encoder's plain evidence. It learned from experts who
     pass most accent errors, such as s for θ, and who mark down every phone of a garbled word. Where
-    both heads disagree with it, the verdict is ``repeat``. So it is for a sound that the
-    recording's start or end may have cut.
+    both heads disagree with it, the verdict is ``repeat``.
     """
 
     def __init__(
-        self,
-        evidence: Evidence,
-        opinion: Opinion,
-        states: States,
-        language: Inventory,
-        duration: float,
+        self, evidence: Evidence, opinion: Opinion, states: States, language: Inventory
     ) -> None:
         self._evidence, self._states, self._language = evidence, states, language
-        self._duration = duration
         self._scores = opinion.phone_scores.tolist()
         against = [
             _lead_of_errors(x, evidence.correct) for x in (evidence.by_ctc, evidence.by_frames)
@@ -62,11 +54,10 @@ class PhoneJudge:
         most = np.where(unsure, _EVEN, 1)
         self._wrong = np.clip(opinion.wrong, least, most).tolist()
 
-    def assess(self, index: int, phone: Phone) -> AssessedPhone:
-        """The passage's phone with that index, judged."""
+    def assess(self, index: int, phone: Phone, *, in_doubt: bool) -> AssessedPhone:
+        """The passage's phone with that index, judged. One ``in_doubt`` is never rejected."""
         wrong, language = self._wrong[index], self._language
-        if min(phone.start or 0, self._duration - (phone.end or 0)) < _CUT_WITHIN:
-            wrong = min(wrong, _EVEN)
+        wrong = min(wrong, _EVEN) if in_doubt else wrong
         said, expected = verdict(wrong), phone.phone
         heard = expected if said == "accept" else self._heard(index, expected, said)
         score = min(self._scores[index], _MOST_IF_REJECTED if said == "reject" else 1)

@@ -115,6 +115,7 @@ align = _command("align", "Find when each word and phone was said.")
 def _run_recording(request: _Request) -> bool:
     from tonguetip.formats import to_json, write_result
     from tonguetip.tasks.outcome import PROBLEMS, guesses
+    from tonguetip.text import looks_like_reference
 
     _check_recording(request)
     text = _text(request)
@@ -138,6 +139,8 @@ def _run_recording(request: _Request) -> bool:
     _tell_guesses(guesses(result))
     if result.status != "ok":
         tell(f"{result.status}: {PROBLEMS[result.status]}")
+    if result.status == "mismatch" and not request.lang and looks_like_reference(text or ""):
+        tell("for verses of the Quran, put --verse before the reference")
     return result.status == "ok"
 
 

@@ -30,6 +30,7 @@ class Inventory:
         self._features = {phone: MappingProxyType(row) for phone, row in data["phones"].items()}
         self._symbols = Symbols(self.phones, data.get("spellings", {}), data.get("ascii", {}))
         self.added_sounds: tuple[str, ...] = tuple(data["added_sounds"])
+        self.breath: str | None = data.get("breath")
         self.longest_repeat: int | None = data.get("longest_repeat")
         self._merging = [frozenset(group) for group in data.get("merging", ())]
         self._confusions = {phone: tuple(row) for phone, row in data["confusions"].items()}

@@ -19,7 +19,7 @@ from tonguetip.tasks.outcome import PROBLEMS, Outcome, guesses
 from tonguetip.tasks.progress import Progress, reported
 from tonguetip.tasks.recording import align, assess
 from tonguetip.tasks.workers import cores, in_processes
-from tonguetip.text import language_of_references
+from tonguetip.text import language_of_references, looks_like_reference
 
 Task = Literal["assess", "align"]
 Format = Literal["textgrid", "json", "csv"]
@@ -59,9 +59,10 @@ def run_corpus(
         raise Error(f"the number of jobs must be at least 1, not {jobs}")
     suffix = _SUFFIXES[format or _DEFAULT_FORMATS[task]]
     utterances = _named_apart_from_summary(read_corpus(corpus), suffix)
+    reference_lang = lang
     if lang is None and isinstance(load_listener(model, speaker).model, Encoders):
-        lang = language_of_references([utterance.text for utterance in utterances])
-    job = _Job(task, Path(output), suffix, lang, lexicon, model, speaker)
+        reference_lang = language_of_references([utterance.text for utterance in utterances])
+    job = _Job(task, Path(output), suffix, lang, reference_lang, lexicon, model, speaker)
     job.check_output(Path(corpus), utterances)
     job.check_model()
     running = _outcomes(
@@ -81,6 +82,7 @@ class _Job:
     folder: Path
     suffix: str
     lang: str | None
+    reference_lang: str | None
     lexicon: Location | None
     model: Location | None
     speaker: Location | None
@@ -116,7 +118,7 @@ class _Job:
         result = task(
             audio,
             utterance.text,
-            lang=self.lang,
+            lang=self.reference_lang if looks_like_reference(utterance.text) else self.lang,
             lexicon=self.lexicon,
             model=self.model,
             speaker=self.speaker,

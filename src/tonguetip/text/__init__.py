@@ -5,6 +5,7 @@ from tonguetip.text.prompt import Prompt, PromptWord, Pronunciation, Spoken
 from tonguetip.text.reading import (
     MissingWordsError,
     language_of_references,
+    looks_like_reference,
     main_language,
     read_prompt,
     read_verses,
@@ -19,6 +20,7 @@ __all__ = [
     "Pronunciation",
     "Spoken",
     "language_of_references",
+    "looks_like_reference",
     "main_language",
     "read_lexicon",
     "read_prompt",

@@ -64,13 +64,23 @@ def read_verses(reference: str, *, lexicon: Lexicon | None = None) -> Prompt:
 def main_language(texts: Iterable[str]) -> str:
     """The language whose script has most letters in a corpus's texts, or that of its verses."""
     words = [re.sub(r"\{[^{}]*\}", "", text) for text in texts]
-    return language_of_references(words) or _best_language(_scripts(words))
+    letters = _scripts(words)
+    return (not letters and language_of_references(words)) or _best_language(letters)
 
 
 def language_of_references(texts: Sequence[str]) -> str | None:
-    """The Quran's language, if a corpus's texts are all verse references such as 112:1."""
-    are_references = any(":" in text for text in texts) and not _scripts(texts)
-    return _QURAN_LANG if are_references else None
+    """The Quran's language, if a corpus's texts such as 112:1 are verses, not times of day.
+
+    They are unless the corpus has words, and none of them in the Quran's script.
+    """
+    letters = _scripts(texts)
+    fits = not letters or FRONT_ENDS[_QURAN_LANG].script in letters
+    return _QURAN_LANG if fits and any(map(looks_like_reference, texts)) else None
+
+
+def looks_like_reference(text: str) -> bool:
+    """Whether the text has a colon and no letters."""
+    return ":" in text and not _scripts([text])
 
 
 def read_with_lexicon(text: str, lexicon: Lexicon, *, lang: str) -> Prompt:

@@ -26,6 +26,7 @@ _JOINER = r"""(?x)
     | (?<!\d) [–‒] (?!\d) | (?<=[^\W\d]) [–‒] | [–‒] (?![$£€]?\d)    # but 1914–18
     | (?<=[a-z]{2}) \. (?=[A-Z][a-z])                                # no space after a full stop
 """
+_BASMALA = " بسم الله الرحمن الرحيم "  # its ligature is a symbol, with no decomposition
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ def tokenize(text: str) -> list[Token]:
         raise TextError("the text is empty")
     if "\ufffd" in text or re.search("[\0\ud800-\udfff]", text):
         raise TextError("the text has characters that were not decoded: save it as UTF-8")
-    tokens: list[Token] = []
+    text, tokens = text.replace("\ufdfd", _BASMALA), list[Token]()
     for match in re.finditer(_CHUNK, text):
         chunk, phones, ending, stray = match.groups()
         found = [] if stray else list(_split(chunk))

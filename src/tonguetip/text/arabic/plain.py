@@ -137,6 +137,12 @@ def in_mushaf_spelling(word: str) -> str | None:
     return "".join(map(str, spelled))
 
 
+def short_name(word: str) -> str | None:
+    """For a letter whose name is also said as in the Quran's opening letters, that form: بَا."""
+    name = _NAMED.get(normalised(word), "")
+    return name[:3] if name[2:] in (f"اء{SUKUN}", f"اي{SUKUN}") else None
+
+
 def _rewritten(word: str, rules: _Rules) -> str:
     for pattern, replacement in rules:
         word = pattern.sub(replacement, word)

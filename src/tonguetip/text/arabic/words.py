@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tonguetip.phonetics import inventory
-from tonguetip.text.arabic.hafs import pronounce
+from tonguetip.text.arabic.hafs import Written, pronounce
 from tonguetip.text.arabic.passage import Entry, from_quran, from_typed
+from tonguetip.text.arabic.plain import short_name
 from tonguetip.text.arabic.references import is_reference, referred_to
 from tonguetip.text.arabic.spans import letter_spans
 from tonguetip.text.given import parse_for
@@ -84,6 +85,9 @@ def _word(token: Token, ways: _Ways, entry: Entry, lexicon: Lexicon | None) -> P
         ways, source = parse_for(token.text, [token.fixed], lang=_LANG), "fixed"
     elif lexicon and (listed := lexicon.look_up(token.spellings())):
         ways, source = parse_for(token.text, listed, lang=_LANG), "lexicon"
+    elif not entry.word.place and (name := short_name(token.text)):
+        short = pronounce([Written(name)])[0][0]
+        ways += (replace(short, start="any", end="any"),)
     ways = tuple(_on_letters(way, token.text) for way in ways)
     return PromptWord(token.text, ((Spoken(fold(token.text), ways),),), source, entry.optional)
 
