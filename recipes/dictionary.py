@@ -17,6 +17,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from tonguetip.evaluation.recitations import edit_distance
 from tonguetip.files import write_whole
 from tonguetip.store import save_arrays
 from tonguetip.text.english.dictionary import CMUDICT
@@ -198,16 +199,6 @@ def train(examples: list[Example], *, epochs: int) -> None:
         print(f"epoch {epoch + 1} of {epochs}, {time.process_time():.0f} CPU seconds", flush=True)
     settings = {"labels": labels, "source": "CMUdict, Carnegie Mellon University, BSD licence"}
     save_arrays(MODEL, KIND, settings, network.export())
-
-
-def edit_distance(first: list[str], second: list[str]) -> int:
-    """The fewest substitutions, insertions and deletions between two phone sequences."""
-    row = list(range(len(second) + 1))
-    for i, a in enumerate(first, 1):
-        above, row = row, [i]
-        for j, b in enumerate(second):
-            row.append(min(above[j] + (a != b), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
 
 
 def measure(held_out: Entries) -> None:

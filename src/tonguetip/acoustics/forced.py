@@ -23,18 +23,25 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Forced:
-    """The (frames,) state of each frame, and the phones."""
+    """The (frames,) state of each frame, and each phone's slot with its start and end frame."""
 
     columns: np.ndarray
-    spans: tuple[Span, ...]
+    slots: tuple[tuple[Slot, int, int], ...]
+
+    @property
+    def spans(self) -> list[Span]:
+        """The phones."""
+        return [Span(slot.phone, start, end) for slot, start, end in self.slots]
 
 
-def force(prompt: Prompt, log_likelihoods: np.ndarray, states: States) -> Forced | None:
+def force(
+    prompt: Prompt, log_likelihoods: np.ndarray, states: States, *, beam: float = _BEAM
+) -> Forced | None:
     """The alignment, or None if no path reaches the end of the text."""
     text = PromptGraph(prompt, states)
-    path = viterbi(text.graph, log_likelihoods, beam=_BEAM)
+    path = viterbi(text.graph, log_likelihoods, beam=beam)
     if not path.complete:
         return None
     visits = text.visits(path.nodes)
-    spans = (Span(v.label.phone, v.start, v.end) for v in visits if isinstance(v.label, Slot))
-    return Forced(text.graph.columns[path.nodes], tuple(spans))
+    slots = ((v.label, v.start, v.end) for v in visits if isinstance(v.label, Slot))
+    return Forced(text.graph.columns[path.nodes], tuple(slots))

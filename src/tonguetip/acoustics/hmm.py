@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tonguetip.acoustics.adaptation import Profile
 from tonguetip.acoustics.baum_welch import Hmm
 from tonguetip.acoustics.mixtures import Mixtures
 from tonguetip.acoustics.model import Frames
@@ -60,6 +61,10 @@ class HmmModel:
     def with_mixtures(self, mixtures: Mixtures) -> "HmmModel":
         """The same model with other Gaussians, such as a speaker's."""
         return replace(self, hmm=replace(self.hmm, mixtures=mixtures))
+
+    def for_speaker(self, profile: Profile) -> "HmmModel":
+        """The model adapted by a profile that was made for it."""
+        return self.with_mixtures(profile.apply(self.hmm.mixtures))
 
     def save(self, path: Path) -> None:
         """Write the model, with its lexicon, as one file."""

@@ -73,8 +73,7 @@ class GmmRecogniser:
 
     def for_speaker(self, profile: Profile) -> "GmmRecogniser":
         """With every model adapted."""
-        models = (self.phones, *self.features)
-        phones, *features = (m.with_mixtures(profile.apply(m.hmm.mixtures)) for m in models)
+        phones, *features = (model.for_speaker(profile) for model in (self.phones, *self.features))
         return GmmRecogniser(phones, tuple(features))
 
 

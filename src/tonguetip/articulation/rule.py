@@ -49,9 +49,7 @@ def recognise(prompt: Prompt, hearing: Hearing) -> Iterator[Recognised]:
     """Each phone of the first try at each word. Optional words that were not said are left out."""
     states = States(inventory(prompt.lang).phones)
     for attempt in follow(prompt, hearing.log_likelihoods, states):
-        if attempt.index is None or attempt.status == "repeated":
-            continue
-        if attempt.status == "spoken" or not prompt.words[attempt.index].optional:
+        if attempt.index is not None and attempt.status != "repeated":
             yield from (_recognised(attempt.index, s, hearing, states) for s in attempt.sounds)
 
 

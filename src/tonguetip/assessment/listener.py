@@ -182,7 +182,7 @@ def _scores(heard: _Hearing) -> Scores:
     shares = {
         name: np.average([s[name] for s in sentences], weights=sizes) for name in sentences[0]
     }
-    required = {index for index, word in enumerate(heard.prompt.words) if not word.optional}
+    required = set(heard.prompt.required)
     said = {attempt.index for attempt in heard.attempts if attempt.is_judged}
     shares["completeness"] = len(required & said) / len(required)
     shares["total"] *= shares["completeness"]

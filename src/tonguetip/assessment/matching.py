@@ -30,7 +30,7 @@ def is_of_text(
     share = found / max(min(expected, heard), 1)
     if not mismatch:
         return share > _LEAST_FOUND_SHARE
-    if len(prompt.settled().words) == 1 and share >= _LEAST_FOUND_IN_LONE_WORD:
+    if len(prompt.required) == 1 and share >= _LEAST_FOUND_IN_LONE_WORD:
         return True
     matching = np.less(mismatch, _MISMATCH_FROM)
     return bool(np.average(matching, weights=sizes) >= _LEAST_MATCHING_SHARE)

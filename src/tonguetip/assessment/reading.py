@@ -284,8 +284,7 @@ def _mark_repeats(attempts: Sequence[Attempt]) -> list[Attempt]:
 def _with_omitted(attempts: Sequence[Attempt], prompt: Prompt) -> list[Attempt]:
     """Add the required words that had no try."""
     said = {attempt.index for attempt in attempts}
-    required = [index for index, word in enumerate(prompt.words) if not word.optional]
-    missing = [index for index in reversed(required) if index not in said]
+    missing = [index for index in reversed(prompt.required) if index not in said]
     words = []
     for attempt in attempts:
         while attempt.status == "spoken" and missing and missing[-1] < (attempt.index or 0):

@@ -176,8 +176,9 @@ def prepared(
         return LeftOut(utterance.name, utterance.problem)
     try:
         prompt = read(utterance.text)
-        features = mfcc(_samples(utterance, prompt.settled()))
-        graph = PromptGraph(prompt.settled(), states).graph
+        settled = prompt.settled()
+        features = mfcc(_samples(utterance, settled))
+        graph = PromptGraph(settled, states).graph
     except Error as error:
         missing = error.words if isinstance(error, MissingWordsError) else ()
         return LeftOut(utterance.name, str(error), missing)

@@ -27,8 +27,7 @@ def load_listener(model: Location | None, speaker: Location | None = None) -> Li
             "a speaker profile adapts a GMM-HMM, and this model is neural: "
             "leave the profile out, or align with the model that it was made for"
         )
-    profile = Profile.load(Path(speaker))
-    return Listener(hmm.with_mixtures(profile.apply(hmm.hmm.mixtures)), {})
+    return Listener(hmm.for_speaker(Profile.load(Path(speaker))), {})
 
 
 def model_path(model: Location | None) -> Path:

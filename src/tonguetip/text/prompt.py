@@ -84,6 +84,11 @@ class Prompt:
     lang: str
     words: tuple[PromptWord, ...]
 
+    @property
+    def required(self) -> list[int]:
+        """The positions of the words that are not optional."""
+        return [index for index, word in enumerate(self.words) if not word.optional]
+
     def settled(self, said: Container[int] = ()) -> "Prompt":
         """With no word optional: those at the positions ``said`` stay, and the others go."""
         kept = (w for index, w in enumerate(self.words) if not w.optional or index in said)

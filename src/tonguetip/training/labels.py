@@ -5,12 +5,12 @@ from enum import IntEnum
 
 import numpy as np
 
+from tonguetip.acoustics.forced import force
 from tonguetip.acoustics.neural import Encoded
-from tonguetip.acoustics.prompt_graph import PromptGraph, Slot
+from tonguetip.acoustics.prompt_graph import Slot
 from tonguetip.acoustics.states import PER_PHONE, SILENCE, States
 from tonguetip.assessment.alternatives import alternatives
 from tonguetip.phonetics import inventory
-from tonguetip.search import viterbi
 from tonguetip.segments import HOP
 from tonguetip.text import Prompt
 
@@ -59,16 +59,13 @@ class Labelled:
 
 def label(recording: Recording, log_likelihoods: np.ndarray, states: States) -> Labelled | None:
     """Labels from the best path through the text, or None if the recording is too short for it."""
-    prompt = PromptGraph(recording.prompt, states)
-    path = viterbi(prompt.graph, log_likelihoods, beam=_BEAM)
-    if not path.complete:
+    if not (forced := force(recording.prompt, log_likelihoods, states, beam=_BEAM)):
         return None
     rows = [
-        (visit.start, visit.end, visit.label.word, *_describe(visit.label, recording, states))
-        for visit in prompt.visits(path.nodes)
-        if isinstance(visit.label, Slot)
+        (start, end, slot.word, *_describe(slot, recording, states))
+        for slot, start, end in forced.slots
     ]
-    return Labelled(recording, prompt.graph.columns[path.nodes], np.array(rows, PHONE_LABEL))
+    return Labelled(recording, forced.columns, np.array(rows, PHONE_LABEL))
 
 
 def tightened(labelled: Labelled) -> Labelled:

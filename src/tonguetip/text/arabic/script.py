@@ -16,8 +16,8 @@ SILENT_IF_JOINED = "\N{ARABIC SMALL HIGH UPRIGHT RECTANGULAR ZERO}"
 HAMZAS = "ءأإؤئ"
 LETTERS = HAMZAS + "ابتثجحخدذرزسشصضطظعغفقكلمنهويةىٱ" + DAGGER + SMALL_WAW + SMALL_YA
 
-_TATWEEL = "\N{ARABIC TATWEEL}"
-_HAMZA_MARKS = "\N{ARABIC HAMZA ABOVE}\N{ARABIC HAMZA BELOW}"
+TATWEEL = "\N{ARABIC TATWEEL}"
+HAMZA_MARKS = "\N{ARABIC HAMZA ABOVE}\N{ARABIC HAMZA BELOW}"
 _MADDA = "\N{ARABIC MADDAH ABOVE}"
 _SMALL_MEEMS = "\N{ARABIC SMALL HIGH MEEM ISOLATED FORM}\N{ARABIC SMALL LOW MEEM}"
 # Persian keyboards' letters, and the code points that fonts for the mushaf use for its marks.
@@ -26,16 +26,16 @@ _OTHER_CODES = str.maketrans(
     "يكهه" + SUKUN + TANWEEN + TANWEEN + SMALL_YA + "ن",
 )
 _SIGN = f"[{VOWELS}{SUKUN}]"
-_UNSEATED = f"(?<=[{VOWELS}{SUKUN}{SHADDA}{_MADDA}{_TATWEEL}{DAGGER}])"
+_UNSEATED = f"(?<=[{VOWELS}{SUKUN}{SHADDA}{_MADDA}{TATWEEL}{DAGGER}])"
 _HAMZA_WITHOUT_SEAT = re.compile(
-    f"{_UNSEATED}(?:[{_HAMZA_MARKS}](?={_SIGN})|({_SIGN})[{_HAMZA_MARKS}](?!{_SIGN}))"
+    f"{_UNSEATED}(?:[{HAMZA_MARKS}](?={_SIGN})|({_SIGN})[{HAMZA_MARKS}](?!{_SIGN}))"
 )
 # In the mushaf's spelling, a madda on an alif only marks a long madd.
 _LONG_MADD = re.compile(
     f"(?<=[{FATHA}{SHADDA}])آ(?=[{HAMZAS}]|.[{VOWELS}]?[{SHADDA}{SUKUN}]|[^{LETTERS}]*$)"
     f"|(?<=ء{FATHA})آ"
 )
-_SMALL_YA_AFTER_VOWEL = re.compile(f"{_TATWEEL}({_SIGN})\\N{{ARABIC SMALL HIGH YEH}}")
+_SMALL_YA_AFTER_VOWEL = re.compile(f"{TATWEEL}({_SIGN})\\N{{ARABIC SMALL HIGH YEH}}")
 _TANWEEN_ON_ALIF = re.compile(f"{FATHA}?([اى]){FATHATAN}")
 _IQLAB = re.compile(f"([{FATHA}{DAMMA}{KASRA}])({SHADDA}?)[{_SMALL_MEEMS}]")
 _LETTER = re.compile(f"([{LETTERS}])([^{LETTERS}]*)")
@@ -80,14 +80,8 @@ def normalised(word: str) -> str:
     return "".join(map(str, letters(word)))
 
 
-def bare(word: str) -> str:
-    """The word's full-size letters alone."""
-    small = DAGGER + SMALL_WAW + SMALL_YA
-    return "".join(letter.base for letter in letters(word) if letter.base not in small)
-
-
 def _composed(word: str) -> str:
     word = _HAMZA_WITHOUT_SEAT.sub(lambda match: "ء" + (match[1] or ""), word)
     word = _SMALL_YA_AFTER_VOWEL.sub(rf"{SMALL_YA}\1", word)
-    word = unicodedata.normalize("NFKC", word).replace(_TATWEEL, "").replace(" ", "")
+    word = unicodedata.normalize("NFKC", word).replace(TATWEEL, "").replace(" ", "")
     return unicodedata.normalize("NFC", word).translate(_OTHER_CODES)

@@ -5,19 +5,17 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tonguetip.text.arabic.script import DAGGER, HAMZAS, SMALL_WAW, SMALL_YA
+from tonguetip.text.arabic.script import DAGGER, HAMZA_MARKS, HAMZAS, SMALL_WAW, SMALL_YA, TATWEEL
 
 Span = tuple[int, int]
 
-_HAMZA_MARKS = "\N{ARABIC HAMZA ABOVE}\N{ARABIC HAMZA BELOW}"
-_SEATED = DAGGER + _HAMZA_MARKS
-_TATWEEL = "\N{ARABIC TATWEEL}"
+_SEATED = DAGGER + HAMZA_MARKS
 _YAS = "يى\N{ARABIC LETTER FARSI YEH}" + SMALL_YA
 _PLAIN = "بb ثθ جdʒ حħ خx دd ذð زz شʃ صsˤ ضdˤ طtˤ ظðˤ عʕ غɣ فf قq"
 _WRITTEN_AS = {pair[1:]: pair[0] for pair in _PLAIN.split()} | {
     phone: letters
     for phones, letters in {
-        "ʔ": f"{HAMZAS}{_HAMZA_MARKS}اٱآ",
+        "ʔ": f"{HAMZAS}{HAMZA_MARKS}اٱآ",
         "t": "تة",
         "h": "هة\N{ARABIC LETTER HEH DOACHASHMEE}\N{ARABIC LETTER HEH GOAL}",
         "k": "ك\N{ARABIC LETTER KEHEH}",
@@ -57,7 +55,7 @@ def letter_spans(word: str, phones: tuple[str, ...]) -> tuple[Span, ...]:
 def _letters(word: str) -> list[tuple[str, Span]]:
     """Each letter and its span. One that is written as a mark takes in the letter under it."""
     kinds = "".join(
-        "s" if c in _SEATED else "l" if c.isalpha() and c != _TATWEEL else "." for c in word
+        "s" if c in _SEATED else "l" if c.isalpha() and c != TATWEEL else "." for c in word
     )
     return [
         (unicodedata.normalize("NFKC", word[at])[0], (cluster.start(), cluster.end()))
